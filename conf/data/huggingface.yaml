@@ -1,0 +1,7 @@
+_target_: talkies.data.huggingface.load_huggingface
+path: ???     # a name on the Hub, a saved dataset, or a CSV, JSON or Parquet file
+subset: null
+text_column: text
+label_column: null
+keep_unlabelled: false
+drop_flagged: false

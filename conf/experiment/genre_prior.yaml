@@ -1,0 +1,6 @@
+# @package _global_
+# The trivial baseline.
+defaults:
+  - override /model: prior
+
+name: genre_prior

@@ -1,0 +1,6 @@
+# @package _global_
+# TF-IDF with logistic regression.
+defaults:
+  - override /model: tfidf
+
+name: genre_tfidf

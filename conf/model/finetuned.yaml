@@ -1,0 +1,12 @@
+_target_: talkies.models.neural.finetuned.FinetunedEncoder
+encoder: sentence-transformers/all-MiniLM-L6-v2  # a Hugging Face name or a folder
+init_from: null      # an earlier run or export: replaces encoder, and brings the head of shared labels
+chunk_length: 256    # tokens
+chunks_per_text: 8   # drawn afresh in each training step
+max_tokens: null     # truncation: read only this many tokens of each document
+max_chunks: null     # predict from at most this many chunks, evenly spaced
+pooling: mean        # over chunks: mean, max or attention
+loss: bce            # bce, weighted or asymmetric
+frozen_layers: null  # N freezes the embeddings and the first N layers
+dropout: 0.0         # null keeps the encoder's own
+onnx: true

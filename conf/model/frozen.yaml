@@ -1,0 +1,8 @@
+_target_: talkies.models.neural.frozen.FrozenEncoder
+encoder: sentence-transformers/all-MiniLM-L6-v2
+chunk_length: 256
+max_tokens: null
+max_chunks: null
+c: 0.01  # inverse strength of regularisation, on standardised vectors
+balanced: false
+onnx: true

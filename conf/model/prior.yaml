@@ -1,0 +1,1 @@
+_target_: talkies.models.prior.LabelPrior

@@ -1,0 +1,41 @@
+"""The `talkies` command. Each subcommand imports what it needs when it runs."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import TalkiesError
+from .classify import classify
+from .link import link
+from .stats import stats
+from .text import text
+
+app = typer.Typer(
+    help="Understand films and stories from their words.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (text, classify, link, stats):
+    app.command()(command)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)
+def train(context: typer.Context) -> None:
+    """Run an experiment: talkies train +experiment=NAME data.path=FOLDER."""
+    from ..train import main
+
+    sys.argv = ["talkies train", *context.args]
+    main()
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app()
+    except BrokenPipeError:  # piped into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (TalkiesError, OSError) as error:
+        sys.exit(f"Error: {error}")

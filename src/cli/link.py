@@ -1,0 +1,56 @@
+"""`talkies link`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .output import AsCsv, AsJson, Output
+
+COLUMNS = ["name", "imdb_id", "title", "year", "confidence", "flagged", "doubt"]
+
+
+def link(
+    names: Annotated[
+        list[str], typer.Argument(metavar="NAME...", help="Folders, files or bare names; - reads a list.")
+    ],
+    imdb: Annotated[Path, typer.Option(help="IMDb's title.basics.tsv.gz.")],
+    out: Annotated[Path | None, typer.Option(help="Write labels.csv and review.csv into this folder.")] = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Match subtitle files to IMDb, and label them with its genres."""
+    from ..data.files import decode
+    from ..data.linking.catalogue import open_catalogue
+    from ..data.linking.matching import match_all
+    from ..data.linking.queries import collect_items
+    from ..data.linking.review import write_tables
+
+    if names == ["-"]:
+        names = [line.strip() for line in decode(sys.stdin.buffer.read()).splitlines() if line.strip()]
+    catalogue = open_catalogue(imdb)
+    items = collect_items(names)
+    matches = match_all(catalogue, [item.query for item in items])
+    counts = write_tables(out, catalogue, items, matches) if out else None
+
+    output = Output(as_json, as_csv, COLUMNS)
+    for item, match in zip(items, matches, strict=True):
+        if item.error:
+            output.fail(item.name, item.error)
+        film = (getattr(match.film, name, None) for name in ("imdb_id", "title", "year"))
+        row = [item.name, *film, round(match.confidence, 3), bool(match.doubt), match.doubt]
+        said = f"{match.film} {match.confidence:.2f}" if match.film else "no match"
+        line = f"{item.name}: {said}" + (f" [check: {match.doubt}]" if match.doubt else "")
+        output.result(dict(zip(COLUMNS, row, strict=True)), [row], [line])
+    if counts:
+        print(
+            f"Written to {out}: {', '.join(f'{n} {status}' for status, n in counts.most_common())}.",
+            file=sys.stderr,
+        )
+        if counts["doubtful"] or counts["unmatched"]:
+            print(
+                "In review.csv, type yes, no or an IMDb id under `decision`, and run this again.",
+                file=sys.stderr,
+            )
+    output.finish()

@@ -1,0 +1,34 @@
+"""`talkies stats`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .output import AsCsv, AsJson, Output
+
+
+def stats(
+    folder: Annotated[Path, typer.Argument(help="Subtitle files, with or without a labels.csv.")],
+    html: Annotated[Path | None, typer.Option("--html", "--out", help="Also write a page with plots here.")] = None,
+    label_column: Annotated[str | None, typer.Option(help="The column of labels.csv to count.")] = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Report on a corpus: its labels, its lengths, and whatever is wrong with it."""
+    from ..data.cleaning import Cleaning
+    from ..data.folder import load_folder
+    from ..reports.corpus import corpus_statistics, summary_lines
+
+    corpus = load_folder(folder, Cleaning(), label_column, keep_unlabelled=True, require_labels=False)
+    statistics = corpus_statistics(corpus)
+    output = Output(as_json, as_csv, ["kind", "name", "detail"])
+    rows = [("label", *count) for count in statistics["labels"].items()]
+    rows += [tuple(finding.values()) for finding in statistics["findings"]]
+    output.result(statistics, rows, summary_lines(statistics))
+    if html:
+        from ..reports.corpus_page import write_corpus_page
+
+        write_corpus_page(html, statistics, corpus.words)
+        print(f"Written to {html}.", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Files to Documents, and Documents to a corpus."""

@@ -1,0 +1,47 @@
+"""Cut a document's token ids into the windows that an encoder reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Chunking:
+    length: int  # of a chunk, special tokens included
+    prefix: Sequence[int]
+    suffix: Sequence[int]
+    pad_id: int
+    max_tokens: int | None = None  # read only the start of each document
+    max_chunks: int | None = None  # when predicting, read at most this many, evenly spaced
+
+    @property
+    def body(self) -> int:
+        return self.length - len(self.prefix) - len(self.suffix)
+
+    def covering(self, ids: np.ndarray) -> list[np.ndarray]:
+        """Full-length windows over the whole document. They overlap a little, so that none is padded."""
+        ids = ids[: self.max_tokens]
+        needed = max(-(-len(ids) // self.body), 1)
+        count, last = min(needed, self.max_chunks or needed), max(len(ids) - self.body, 0)
+        places = np.linspace(0, 1, count) if count == needed else (np.arange(count) + 0.5) / count
+        return self._windows(ids, np.rint(places * last))
+
+    def sampled(self, ids: np.ndarray, count: int, random: np.random.Generator) -> list[np.ndarray]:
+        """One full-length window from each `count`-th of the document."""
+        ids = ids[: self.max_tokens]
+        n_starts = max(len(ids) - self.body, 0) + 1
+        return self._windows(ids, (np.arange(count) + random.random(count)) * n_starts / count)
+
+    def _windows(self, ids: np.ndarray, starts: np.ndarray) -> list[np.ndarray]:
+        return [ids[start : start + self.body] for start in starts.astype(int)]
+
+    def stack(self, windows: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray | None]:
+        """Input ids [chunks, tokens], and a mask only if some window is shorter than the rest."""
+        lengths = np.array([len(window) for window in windows]) + len(self.prefix) + len(self.suffix)
+        ids = np.full((len(windows), max(lengths.max(), 1)), self.pad_id, np.int64)
+        for row, window, length in zip(ids, windows, lengths, strict=True):
+            row[:length] = np.concatenate([self.prefix, window, self.suffix])
+        if lengths.min() == lengths.max():
+            return ids, None
+        return ids, (np.arange(ids.shape[1]) < lengths[:, None]).astype(np.int64)

@@ -1,0 +1,165 @@
+"""A sound corpus: one readable, best copy of each work, with what was found on the way."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import TalkiesError
+from .cleaning import Cleaning
+from .duplicates import near_duplicates, sketch
+from .labels import Entry
+from .language import WORDS_TO_TELL_LANGUAGE, language_of
+from .stored import StoredTexts
+from .texts import Row, Step
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+log = logging.getLogger(__name__)
+
+TOO_SHORT = 0.1  # of the median length
+
+FINDINGS = {
+    "unreadable": "skipped, unreadable",
+    "missing": "skipped, no file found",
+    "unlabelled": "skipped, no labels",
+    "unlisted": "files not in the label table",
+    "version": "left out for a better version",
+    "joined": "joined from parts",
+    "incomplete": "only one disc",
+    "damaged": "read with warnings",
+    "duplicate": "near-duplicates",
+    "language": "in another language",
+    "short": "far too short",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # a key of FINDINGS
+    name: str
+    detail: str = ""
+
+
+@dataclass
+class Corpus:
+    """Works in order of id. Every list has an item for each."""
+
+    entries: list[Entry]
+    texts: StoredTexts
+    words: np.ndarray
+    groups: np.ndarray  # near-duplicates share a number
+    language: str
+    cleaning: Cleaning
+    source: str
+    findings: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def documents(self) -> "Dataset":
+        """The works as a Hugging Face dataset, backed by the cache file."""
+        from datasets import Dataset
+
+        return Dataset(self.texts.table, fingerprint=self.texts.digest).select(self.texts.rows)
+
+    def log_findings(self, most_named: int = 5) -> None:
+        for kind, title in FINDINGS.items():
+            if found := [finding for finding in self.findings if finding.kind == kind]:
+                named = found if kind == "unreadable" else found[:most_named]
+                names = "; ".join(f"{f.name} ({f.detail})" if kind == "unreadable" else f.name for f in named)
+                log.warning("%d %s: %s%s", len(found), title, names, "; ..." if len(named) < len(found) else "")
+
+
+def _survey(texts: list[str]) -> list[Row]:
+    return [{"words": len(text.split()), "language": language_of(text), "sketch": sketch(text)} for text in texts]
+
+
+SURVEY = Step("checking", _survey, {"words": "int64", "language": "string", "sketch": "uint64[]"})
+
+
+def assemble(
+    table: pa.Table,
+    copies: Sequence[tuple[Entry, str]],
+    findings: list[Finding],
+    cleaning: Cleaning,
+    source: str,
+    drop_flagged: bool = False,
+) -> Corpus:
+    """`copies` gives, for each row of `table`, its work and the name to report it by."""
+    texts = StoredTexts(table, np.arange(len(table)))
+    survey = list(texts.derive(SURVEY))
+    warnings = table["warnings"].to_pylist()
+    readable = [row for row, facts in enumerate(survey) if facts["words"]]
+    findings += [Finding("unreadable", copies[r][1], warnings[r][0]) for r, s in enumerate(survey) if not s["words"]]
+    if not readable:
+        raise nothing_left(source, findings)
+    language = Counter(survey[row]["language"] for row in readable).most_common(1)[0][0]
+    median = float(np.median([survey[row]["words"] for row in readable]))
+
+    def flags(row: int) -> list[Finding]:
+        name, words, spoken = copies[row][1], survey[row]["words"], survey[row]["language"]
+        if spoken != language and words >= WORDS_TO_TELL_LANGUAGE:
+            return [Finding("language", name, f"{spoken}, in a corpus that is mostly {language}")]
+        if words < TOO_SHORT * median:
+            return [Finding("short", name, f"{words} words; the median is {median:.0f}")]
+        return []
+
+    versions: dict[str, list[int]] = defaultdict(list)
+    for row in readable:
+        versions[copies[row][0].id].append(row)
+    rows = []
+    for work in sorted(versions):
+        # Best is: in the corpus's language, then complete, then undamaged, then longest.
+        sound = [row for row in versions[work] if not flags(row)] or versions[work]
+        complete = 0.9 * max(survey[row]["words"] for row in sound)
+        best = min(sound, key=lambda r: (survey[r]["words"] < complete, len(warnings[r]), -survey[r]["words"]))
+        findings += [Finding("version", copies[r][1], f"kept {copies[best][1]}") for r in versions[work] if r != best]
+        findings += flags(best)
+        if warnings[best]:
+            findings.append(Finding("damaged", copies[best][1], _first_few(warnings[best])))
+        if not (drop_flagged and flags(best)):
+            rows.append(best)
+
+    pairs = near_duplicates([survey[row]["sketch"] for row in rows], table["digest"].take(rows).to_pylist())
+    findings += [
+        Finding("duplicate", copies[rows[a]][1], f"{share:.0%} the same as {copies[rows[b]][1]}")
+        for a, b, share in pairs
+    ]
+    return Corpus(
+        entries=[copies[row][0] for row in rows],
+        texts=texts.select(np.array(rows)),
+        words=np.array([survey[row]["words"] for row in rows]),
+        groups=_connected(len(rows), pairs),
+        language=language,
+        cleaning=cleaning,
+        source=source,
+        findings=findings,
+    )
+
+
+def nothing_left(source: str, findings: list[Finding]) -> TalkiesError:
+    counts = Counter(finding.kind for finding in findings)
+    examples = {finding.kind: finding for finding in reversed(findings)}
+    reasons = [
+        f"{n} {FINDINGS[kind]}, such as {examples[kind].name}" + (f" ({d})" if (d := examples[kind].detail) else "")
+        for kind, n in counts.items()
+    ]
+    return TalkiesError(f"No usable documents in {source}: {'; '.join(reasons) or 'it is empty'}.")
+
+
+def _first_few(messages: list[str]) -> str:
+    return "; ".join(messages[:3]) + (f"; and {len(messages) - 3} more" if len(messages) > 3 else "")
+
+
+def _connected(size: int, pairs: list[tuple[int, int, float]]) -> np.ndarray:
+    from scipy.cluster.hierarchy import DisjointSet
+
+    groups = DisjointSet(range(size))
+    for a, b, _ in pairs:
+        groups.merge(a, b)
+    return np.array([groups[i] for i in range(size)])

@@ -1,0 +1,45 @@
+"""Find documents that are largely the same text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+_KEEP_BELOW = np.uint64(2**64 // 32)
+MIN_OVERLAP = 0.2  # of the shorter text
+_MIN_SHARED = 8
+_STOCK_PHRASE_DOCS = 50  # a passage in more documents than this says nothing about any pair
+
+
+def sketch(text: str) -> np.ndarray:
+    """Hashes of one in 32 of the text's 24-letter passages, chosen by content so that copies agree."""
+    letters = text.lower().replace("’", "").encode().translate(None, _NOT_LETTERS)
+    if len(letters) < 24:
+        return np.empty(0, np.uint64)
+    eights = np.ndarray((len(letters) - 7,), "<u8", letters, strides=(1,))
+    hashes = eights[:-16] * _MIXERS[0] + eights[8:-8] * _MIXERS[1] + eights[16:] * _MIXERS[2]
+    return np.unique(hashes[hashes < _KEEP_BELOW])
+
+
+def near_duplicates(sketches: Sequence[np.ndarray], digests: Sequence[str]) -> list[tuple[int, int, float]]:
+    """Pairs of indices, with the share of the shorter text that the other has too."""
+    from scipy import sparse
+
+    sizes = np.array([len(hashes) for hashes in sketches])
+    _, passages, counts = np.unique(np.concatenate(sketches), return_inverse=True, return_counts=True)
+    telling = ((counts > 1) & (counts <= _STOCK_PHRASE_DOCS))[passages]
+    documents = np.repeat(np.arange(len(sizes)), sizes)[telling]
+    has = sparse.csr_array(
+        (np.ones(len(documents), np.int32), (documents, passages[telling])), (len(sizes), len(counts))
+    )
+    shared = sparse.triu(has @ has.T, k=1).tocoo()
+    overlap = shared.data / np.minimum(sizes[shared.row], sizes[shared.col])
+    close = (overlap >= MIN_OVERLAP) & (shared.data >= _MIN_SHARED)
+    pairs = {
+        (int(a), int(b)): float(o) for a, b, o in zip(shared.row[close], shared.col[close], overlap[close], strict=True)
+    }
+    # Very short texts have too few passages to sample, but exact copies of them are still found.
+    first: dict[str, int] = {}
+    pairs |= {(first[d], i): 1.0 for i, d in enumerate(digests) if first.setdefault(d, i) != i}
+    return sorted((a, b, share) for (a, b), share in pairs.items())

@@ -1,0 +1,127 @@
+"""Find input files, loose or inside archives, and get their text."""
+
+import gzip
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import chardet
+
+from ..errors import UnreadableError
+
+MAX_FILE_BYTES = 64 * 2**20  # after unpacking; a long film has 0.2 MB and a long novel 3 MB
+
+SUBTITLE_SUFFIXES = {".srt", ".vtt", ".ass", ".ssa", ".sub", ".smi", ".sami", ".ttml", ".dfxp", ".mpl"}
+TEXT_SUFFIXES = SUBTITLE_SUFFIXES | {".txt", ".epub"}
+_LOOKS_TIMED = re.compile(
+    rb"\d ?--> ?\d|\[script info\]|<sami|w3\.org/[\w/]*(?:ttml|ttaf)"
+    rb"|^[{\[]\d+[}\]][{\[]\d*[}\]]|^\d\d?:\d\d:\d\d[:=]",
+    re.IGNORECASE | re.MULTILINE,
+)
+# RuntimeError: zipfile's word for a password or an unknown compression method.
+READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or one member of a zip file."""
+
+    path: Path
+    member: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.path}/{self.member}" if self.member else str(self.path)
+
+    @property
+    def name(self) -> PurePosixPath:
+        """The path through any archive, without a final `.gz`."""
+        name = PurePosixPath(self.path.as_posix() + (f"/{self.member}" if self.member else ""))
+        return name.with_suffix("") if name.suffix.lower() == ".gz" else name
+
+    @property
+    def suffix(self) -> str:
+        return self.name.suffix.lower()
+
+    def relative_name(self, folder: Path) -> str:
+        """How a label table in `folder` refers to this file."""
+        return Path(os.path.relpath(str(self), folder)).as_posix()
+
+    def head(self, size: int) -> bytes:
+        try:
+            with ExitStack() as stack:
+                stream: IO[bytes] | gzip.GzipFile = stack.enter_context(self.path.open("rb"))
+                if self.member:
+                    stream = stack.enter_context(zipfile.ZipFile(stream).open(self.member))
+                elif self.suffix == ".zip":
+                    zipfile.ZipFile(stream)  # a damaged one raises the reason
+                    raise UnreadableError("the zip file holds no subtitles or books")
+                if str(self).lower().endswith(".gz"):
+                    stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
+                return stream.read(size)
+        except READ_ERRORS as error:
+            raise UnreadableError(f"cannot be opened: {getattr(error, 'strerror', None) or error}") from error
+
+    def read(self) -> bytes:
+        return within_limit(self.head(MAX_FILE_BYTES + 1))
+
+
+def within_limit(data: bytes) -> bytes:
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text from bytes in any common encoding."""
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    if found["encoding"] is None:
+        raise UnreadableError(f"not a text file (it looks like {found['mime_type']})")
+    return data.decode(found["encoding"], errors="replace")
+
+
+def find_sources(path: Path) -> list[Source]:
+    """The file itself, the texts in a zip file, or the texts at any depth of a folder."""
+    if not path.is_dir():
+        return _unpack(path)
+    return [source for file in _walk(path, set()) for source in _unpack(file) if source.member or _wanted(source)]
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    seen.add(folder.resolve())  # links are followed, but not in circles
+    for entry in sorted(folder.iterdir()):
+        if entry.name.startswith("."):
+            continue
+        if entry.is_file() or not entry.exists():
+            yield entry
+        elif entry.is_dir() and entry.resolve() not in seen and os.access(entry, os.R_OK):
+            yield from _walk(entry, seen)
+
+
+def _unpack(path: Path) -> list[Source]:
+    """A zip file that gives nothing stays in the list, so that reading it reports why."""
+    if path.suffix.lower() != ".zip":
+        return [Source(path)]
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = sorted(entry.filename for entry in archive.infolist() if not entry.is_dir())
+    except READ_ERRORS:
+        names = []
+    members = [Source(path, name) for name in names if not PurePosixPath(name).name.startswith(".")]
+    return list(filter(_wanted, members)) or [Source(path)]
+
+
+def _wanted(source: Source) -> bool:
+    """Leaves out the videos, covers and notes that lie beside subtitles."""
+    if source.suffix in TEXT_SUFFIXES or source.suffix == ".zip":
+        return True
+    try:
+        head = source.head(2048)
+    except UnreadableError:
+        return False
+    return _LOOKS_TIMED.search(head.replace(b"\0", b"")) is not None

@@ -1,0 +1,63 @@
+"""Read any input file into a Document."""
+
+import re
+import string
+from itertools import compress
+
+from ..errors import UnreadableError
+from .cleaning import RAW, Cleaning, clean_cues
+from .document import Document
+from .files import SUBTITLE_SUFFIXES, Source, decode
+from .subtitles import Cues, parse_subtitles
+
+# VobSub's MPEG stream and its index, and Blu-ray's PGS.
+_IMAGE_SUBTITLES = (b"\x00\x00\x01\xba", b"# VobSub index", b"PG\x00")
+_WEB_PAGE = re.compile(r"\s*(?:HTTP/\d|<!doctype html|<html|<head|<body|<\?xml|\{\s*\")", re.IGNORECASE)
+_NOT_WORDS = string.punctuation + " …–—‘’“”♪♫¶"
+
+
+def read_document(source: Source, cleaning: Cleaning) -> Document:
+    data = source.read()
+    if data.startswith(_IMAGE_SUBTITLES):
+        raise UnreadableError("these subtitles are images, not text; convert them with an OCR tool first")
+    if data.startswith(b"PK\x03\x04"):
+        from .books import read_epub
+
+        return read_epub(source.name.stem, data)
+    return read_text(source.name.stem, decode(data), cleaning, source.suffix in SUBTITLE_SUFFIXES)
+
+
+def read_text(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool = False) -> Document:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise UnreadableError("the file is empty")
+    if (cues := parse_subtitles(text)) is not None:
+        return _from_cues(name, cues, cleaning)
+    if _WEB_PAGE.match(text):
+        raise UnreadableError("a web page or a server's error message, not subtitles; download it again")
+    if must_be_subtitles:
+        raise UnreadableError("no subtitle cues were found")
+    from .books import read_plain_book
+
+    return read_plain_book(name, text)
+
+
+def _from_cues(name: str, cues: Cues, cleaning: Cleaning) -> Document:
+    if not cues.texts:
+        raise UnreadableError("; ".join(["no subtitle cues were found", *cues.warnings[:1]]))
+    units, start_ms, end_ms = clean_cues(cues.texts, cleaning), cues.start_ms, cues.end_ms
+    if cleaning != RAW and start_ms != sorted(start_ms):
+        start_ms, end_ms, units = map(
+            list, zip(*sorted(zip(start_ms, end_ms, units, strict=True), key=lambda cue: cue[0]), strict=True)
+        )
+    # Cleaning can leave a cue with nothing but punctuation.
+    keep = units if cleaning == RAW else [unit and (unit[0].isalnum() or unit.strip(_NOT_WORDS)) for unit in units]
+    if not any(keep):
+        raise UnreadableError("no text is left in its cues after cleaning")
+    return Document(
+        name,
+        list(compress(units, keep)),
+        list(compress(start_ms, keep)),
+        list(compress(end_ms, keep)),
+        warnings=cues.warnings,
+    )

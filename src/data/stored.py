@@ -1,0 +1,125 @@
+"""Documents kept in the cache, and the steps derived from them."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+
+from ..parallel import parallel_batches
+from .cache import cached_table, code_fingerprint, fingerprint
+from .document import Document
+from .texts import Row, Step
+
+Item = TypeVar("Item")
+
+_SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "units": pa.list_(pa.string()),
+        "start_ms": pa.list_(pa.int64()),
+        "end_ms": pa.list_(pa.int64()),
+        "chapters": pa.list_(pa.int32()),
+        "chapter_titles": pa.list_(pa.string()),
+        "warnings": pa.list_(pa.string()),
+        "digest": pa.string(),
+    }
+)
+_READING_CODE = "books subtitles cleaning.py credits.py files.py parts.py reading.py sentences.py stored.py"
+
+
+def store_documents(items: Sequence[Item], read: Callable[[Item], Document], key: object) -> pa.Table:
+    """Read every item on all cores, or find the result of doing so before. `key` stands for the content."""
+    code = code_fingerprint(*(Path(__file__).with_name(name) for name in _READING_CODE.split()))
+    return cached_table(
+        "documents", fingerprint(key, code), lambda: parallel_batches(partial(_read, read), items, "Reading")
+    )
+
+
+def _read(read: Callable[[Item], Document], items: Sequence[Item]) -> pa.RecordBatch:
+    rows = [
+        # A file's name need not be valid Unicode, as Arrow's strings must.
+        vars(doc) | {"id": doc.id.encode(errors="replace"), "digest": xxhash.xxh3_64_hexdigest(doc.text.encode())}
+        for doc in map(read, items)
+    ]
+    return pa.RecordBatch.from_pylist(rows, _SCHEMA)
+
+
+@dataclass(frozen=True)
+class StoredTexts:
+    """Some rows of a stored table. Steps run on the whole table, so that every split and fold shares them."""
+
+    table: pa.Table
+    rows: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def select(self, rows: np.ndarray) -> "StoredTexts":
+        return replace(self, rows=self.rows[rows])
+
+    @property
+    def digest(self) -> str:
+        return fingerprint(self.table["digest"].take(self.rows).to_pylist())
+
+    def derive(self, step: Step) -> Sequence[Row]:
+        code = code_fingerprint(Path(inspect.getfile(getattr(step.compute, "func", step.compute))))
+        key = fingerprint(self.table["digest"].to_pylist(), step.settings, code)
+        texts = _Joined(self.table["units"])
+        table = cached_table(
+            step.name,
+            key,
+            lambda: parallel_batches(partial(_compute, step), texts, step.name.capitalize(), step.parallel),
+        )
+        return _Rows(table, self.rows)
+
+
+def _compute(step: Step, texts: Sequence[str]) -> pa.RecordBatch:
+    types = {
+        name: pa.list_(pa.type_for_alias(kind[:-2])) if kind.endswith("[]") else pa.type_for_alias(kind)
+        for name, kind in step.columns.items()
+    }
+    return pa.RecordBatch.from_pylist(step.compute(list(texts)), pa.schema(types))
+
+
+@dataclass
+class _Joined(Sequence[str]):
+    """Document texts, made only when sliced, so that a corpus is never in memory whole."""
+
+    units: pa.ChunkedArray
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return pc.binary_join(self.units[rows], "\n").to_pylist()
+
+
+@dataclass
+class _Rows(Sequence[Row]):
+    """Rows whose lists of numbers are views into the mapped file."""
+
+    table: pa.Table
+    rows: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        row = int(self.rows[index])
+        return {name: _value(self.table[name][row]) for name in self.table.column_names}
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.__getitem__, range(len(self)))
+
+
+def _value(cell: pa.Scalar) -> Any:
+    if pa.types.is_list(cell.type):
+        return cell.values.to_numpy(zero_copy_only=False)
+    return cell.as_py()

@@ -1,0 +1,37 @@
+"""What a model is given: texts, and a way to derive numbers from them that is cached where it can be."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Step:
+    """Turns each text into a row, whatever texts it comes with. Being so, it cannot leak across a split."""
+
+    name: str
+    compute: Callable[[list[str]], list[Row]]
+    columns: dict[str, str]  # Arrow type names; `int32[]` is a list of them
+    settings: object = None  # all else that the result depends on
+    parallel: bool = True  # False if the step uses all cores by itself
+
+
+class Texts(Protocol):
+    def __len__(self) -> int: ...
+
+    def derive(self, step: Step) -> Sequence[Row]: ...
+
+
+@dataclass(frozen=True)
+class PlainTexts:
+    """Texts in memory, as at inference."""
+
+    texts: list[str]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def derive(self, step: Step) -> Sequence[Row]:
+        return step.compute(self.texts)

@@ -1,0 +1,16 @@
+"""Errors that are the user's to fix. Entry points print them as one line, without a traceback."""
+
+from collections.abc import Collection
+
+
+class TalkiesError(Exception):
+    """Bad input or settings. The message says what to change."""
+
+
+class UnreadableError(TalkiesError):
+    """One file cannot be used. Work on many files names it and carries on."""
+
+
+def check_choice(setting: str, value: object, choices: Collection[object]) -> None:
+    if value not in choices:
+        raise TalkiesError(f"{setting} is {value!r}; choose from {', '.join(map(str, choices))}.")

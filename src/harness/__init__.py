@@ -1,0 +1,1 @@
+"""What `train.py` needs around a run: its config and its folder."""

@@ -1,0 +1,1 @@
+"""Export folders: write them, load them, and apply them to files."""

@@ -1,0 +1,1 @@
+"""Transformer encoders over chunks of a document."""

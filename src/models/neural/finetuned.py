@@ -1,0 +1,122 @@
+"""Fine-tune an encoder on sampled chunks of whole documents."""
+
+import logging
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from accelerate.utils import gather_object
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+
+from ...data.cache import fingerprint
+from ...data.chunks import Chunking
+from ...errors import TalkiesError
+from ...features.tokens import token_step
+from ...training import loop
+from ...training.checkpoints import load_checkpoint
+from ...training.encoders import freeze_lower_layers
+from ...training.objective import Objective
+from ..protocols import EarlierRun, LabelProblem, Run
+from .examples import SampledChunks
+from .fitted import N_CHECKED, FittedEncoder
+from .losses import make_loss
+from .network import ChunkClassifier, Head, MeanOfTokens
+from .predictor import ChunkedPredictor
+from .tokenising import tokenizer_and_chunking
+from .torch_engine import TorchEngine
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class FinetunedEncoder:
+    """`conf/model/finetuned.yaml` explains the settings."""
+
+    encoder: str
+    init_from: str | None
+    chunk_length: int
+    chunks_per_text: int
+    max_tokens: int | None
+    max_chunks: int | None
+    pooling: str
+    loss: str
+    frozen_layers: int | None
+    dropout: float | None
+    onnx: bool
+
+    def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
+        network, tokenizer, chunking = self.build(problem, run)
+        if run.checkpoint:
+            progress = load_checkpoint(run.checkpoint, network)
+            if progress.data != _fingerprint(problem):
+                raise TalkiesError(f"The training data has changed since {run.checkpoint} was written.")
+        else:
+            objective = self.objective(problem, network, tokenizer, chunking)
+            progress = loop.fit(objective, run.trainer, run.seed, run.folder)
+        run.notes["training"] = {
+            "steps": progress.step,
+            "tokens": progress.tokens,
+            "seconds": progress.train_seconds,
+            "tokens_per_second": progress.tokens / progress.train_seconds,
+            "history": progress.history,
+        }
+        examples = list(islice(problem.validation_texts.derive(token_step(tokenizer)), N_CHECKED * self.onnx))
+        engine = TorchEngine.for_inference(network.encoder, network.head, run.trainer.device)
+        return FittedEncoder(tokenizer, chunking, engine, run, examples)
+
+    def build(self, problem: LabelProblem, run: Run) -> tuple[ChunkClassifier, Tokenizer, Chunking]:
+        if self.chunks_per_text < 1:
+            raise TalkiesError("model.chunks_per_text must be above 0.")
+        torch.manual_seed(run.seed)
+        earlier = run.open_earlier(self.init_from) if self.init_from else None
+        if earlier and earlier.kind != ChunkedPredictor.kind:
+            raise TalkiesError(f"model.init_from needs a neural run, and {self.init_from} is {earlier.kind}.")
+        source = earlier.folder / "encoder" if earlier else self.encoder
+        encoder = MeanOfTokens(source, self.dropout)
+        positions = getattr(encoder.model.config, "max_position_embeddings", None)
+        tokenizer, chunking = tokenizer_and_chunking(
+            encoder.tokenizer, positions, self.chunk_length, self.max_tokens, self.max_chunks
+        )
+        if self.frozen_layers is not None:
+            freeze_lower_layers(encoder.model, self.frozen_layers)
+
+        shares = (problem.truth.sum(0) + 0.5) / (len(problem.truth) + 1)
+        head = Head(encoder.width, len(shares), self.pooling)
+        # Start at the loss's best constant answer, so that the first steps are not spent on finding it.
+        head.linear.bias.data = torch.tensor(shares).float().logit() * (self.loss == "bce")
+        if earlier:
+            _copy_shared_labels(head, problem.labels, earlier)
+        return ChunkClassifier(encoder, head, make_loss(self.loss, shares)), tokenizer, chunking
+
+    def objective(
+        self, problem: LabelProblem, network: ChunkClassifier, tokenizer: Tokenizer, chunking: Chunking
+    ) -> Objective:
+        def validate(accelerator: Accelerator) -> dict[str, float]:
+            shares = np.array_split(np.arange(len(problem.validation_texts)), accelerator.num_processes)
+            mine = problem.validation_texts.select(shares[accelerator.process_index])
+            precision = accelerator.mixed_precision.replace("no", "fp32")
+            engine = TorchEngine(network.encoder, network.head, accelerator.device, precision)
+            probabilities = ChunkedPredictor(tokenizer, chunking, engine).predict(mine)
+            return problem.validate(np.array(gather_object(list(probabilities))))
+
+        rows = problem.texts.derive(token_step(tokenizer))
+        examples = SampledChunks(rows, problem.truth, chunking, self.chunks_per_text, _fingerprint(problem))
+        return Objective(network, network.encoder.model, examples, validate)
+
+
+def _fingerprint(problem: LabelProblem) -> str:
+    return fingerprint(problem.texts.digest, problem.labels, problem.truth.tobytes())
+
+
+@torch.no_grad()
+def _copy_shared_labels(head: Head, labels: list[str], earlier: EarlierRun) -> None:
+    saved = load_file(earlier.folder / "head.safetensors")
+    shared = [label for label in labels if label in earlier.labels]
+    here, there = [labels.index(label) for label in shared], [earlier.labels.index(label) for label in shared]
+    for name, weights in head.named_parameters():
+        if name in saved:
+            weights[here] = saved[name][there]
+    log.info("Starting from an earlier run, which had %d of these %d labels.", len(shared), len(labels))

@@ -1,0 +1,71 @@
+"""A frozen sentence-transformers encoder, with logistic regression on the mean of its chunk vectors."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import torch
+import xxhash
+
+from ...data.texts import Row, Step, Texts
+from ...features.tokens import token_step
+from ..logistic import fit_logistic
+from ..protocols import LabelProblem, Run
+from .fitted import N_CHECKED, FittedEncoder
+from .network import Head, SentenceEncoder
+from .tokenising import tokenizer_and_chunking
+from .torch_engine import TorchEngine
+
+
+@dataclass
+class _FrozenPredictor(FittedEncoder):
+    """The encoder never changes, so a corpus's vectors are cached for all later runs."""
+
+    encoder_fingerprint: str
+
+    def embed(self, texts: Texts) -> np.ndarray:
+        settings = (self.encoder_fingerprint, self.chunking, token_step(self.tokenizer).settings)
+        step = Step("embedding", self._mean_vectors, {"vector": "float32[]"}, settings, parallel=False)
+        return np.stack([row["vector"] for row in texts.derive(step)])
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        return np.stack([self.engine.classify(vector[None]) for vector in self.embed(texts)])
+
+    def _mean_vectors(self, texts: list[str]) -> list[Row]:
+        rows = token_step(self.tokenizer).compute(texts)
+        return [{"vector": vectors.mean(0)} for vectors in self.chunk_vectors(rows)]
+
+
+@dataclass
+class FrozenEncoder:
+    encoder: str
+    chunk_length: int
+    max_tokens: int | None
+    max_chunks: int | None
+    c: float
+    balanced: bool
+    onnx: bool
+
+    def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
+        encoder = SentenceEncoder(self.encoder)
+        tokenizer, chunking = tokenizer_and_chunking(
+            encoder.model.tokenizer,
+            encoder.model.max_seq_length,
+            self.chunk_length,
+            self.max_tokens,
+            self.max_chunks,
+        )
+        content = xxhash.xxh3_64(repr(encoder).encode())
+        for weights in encoder.state_dict().values():
+            content.update(weights.numpy().tobytes())
+        head = Head(encoder.width, len(problem.labels), "mean")
+        engine = TorchEngine.for_inference(encoder, head, run.trainer.device)
+        examples = list(islice(problem.validation_texts.derive(token_step(tokenizer)), N_CHECKED * self.onnx))
+        predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, content.hexdigest())
+
+        vectors = predictor.embed(problem.texts)
+        centre, spread = vectors.mean(0), vectors.std(0) + 1e-6
+        slopes, bias = fit_logistic((vectors - centre) / spread, problem.truth, self.c, self.balanced)
+        slopes /= spread[:, None]  # folds the standardising into the head
+        head.linear.load_state_dict({"weight": torch.tensor(slopes.T), "bias": torch.tensor(bias - centre @ slopes)})
+        return predictor

@@ -1,0 +1,61 @@
+"""Run the network with torch, and keep it in an export."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+
+from ...training.devices import AUTOCAST_TYPES, choose_device, choose_precision
+from .network import Head, MeanOfTokens, SentenceEncoder
+
+_ENCODERS = {encoder.library: encoder for encoder in (MeanOfTokens, SentenceEncoder)}
+
+
+@dataclass
+class TorchEngine:
+    encoder: MeanOfTokens | SentenceEncoder
+    head: Head
+    device: torch.device
+    precision: str
+
+    def __post_init__(self) -> None:
+        self.batch_tokens = 2048 if self.device.type == "cpu" else 32_768
+        self.encoder.to(self.device).eval()
+        self.head.to(self.device)
+
+    @classmethod
+    def for_inference(cls, encoder: MeanOfTokens | SentenceEncoder, head: Head, device_name: str) -> "TorchEngine":
+        """A CPU stays in fp32, so that scores do not depend on which CPU it is."""
+        device = choose_device(device_name)
+        return cls(encoder, head, device, choose_precision("auto" if device.type == "cuda" else "fp32", device))
+
+    @torch.inference_mode()
+    def encode(self, input_ids: np.ndarray, attention_mask: np.ndarray | None) -> np.ndarray:
+        inputs = [torch.from_numpy(array).to(self.device) for array in (input_ids, attention_mask) if array is not None]
+        autocast = torch.autocast(self.device.type, AUTOCAST_TYPES.get(self.precision), self.precision != "fp32")
+        # Shapes vary here, and layers that were compiled for training would compile again for each.
+        with autocast, torch.compiler.set_stance("force_eager"):
+            return self.encoder(*inputs).cpu().numpy()
+
+    @torch.inference_mode()
+    def classify(self, vectors: np.ndarray) -> np.ndarray:
+        return self.head(torch.tensor(vectors, device=self.device)).sigmoid().cpu().numpy()
+
+    def save(self, folder: Path) -> None:
+        self.encoder.save(folder / "encoder")
+        save_file(self.head.state_dict(), folder / "head.safetensors")
+        (folder / "network.json").write_text(
+            json.dumps({"library": self.encoder.library, "pooling": self.head.pooling})
+        )
+
+    @classmethod
+    def load(cls, folder: Path, device_name: str) -> "TorchEngine":
+        network = json.loads((folder / "network.json").read_text())
+        encoder = _ENCODERS[network["library"]](folder / "encoder")
+        weights = load_file(folder / "head.safetensors")
+        head = Head(encoder.width, len(weights["linear.bias"]), network["pooling"])
+        head.load_state_dict(weights)
+        return cls.for_inference(encoder, head, device_name)

@@ -1,0 +1,30 @@
+"""The trivial baseline: every text gets each label's share of the training set."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..data.texts import Texts
+from .protocols import LabelProblem, Run, Runtime
+
+
+@dataclass
+class PriorPredictor:
+    shares: np.ndarray
+    kind = "prior"
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        return np.tile(self.shares, (len(texts), 1))
+
+    def save(self, folder: Path) -> None:
+        np.save(folder / "shares.npy", self.shares)
+
+
+def load(folder: Path, runtime: Runtime) -> PriorPredictor:
+    return PriorPredictor(np.load(folder / "shares.npy"))
+
+
+class LabelPrior:
+    def fit(self, problem: LabelProblem, run: Run) -> PriorPredictor:
+        return PriorPredictor(problem.truth.mean(0))

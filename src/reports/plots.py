@@ -1,0 +1,70 @@
+"""Plots of one run."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..tasks.labels import Predictions
+from .pages import MOST_LABELS, plain
+
+
+def write_plots(folder: Path, metrics: dict[str, Any], test: Predictions) -> None:
+    folder.mkdir(exist_ok=True)
+    figures = {
+        "per_label_f1": per_label_bars({metrics["name"]: metrics["test"]["per_label"]}),
+        "precision_recall": precision_recall_curves({metrics["name"]: test}),
+    }
+    if history := metrics.get("training", {}).get("history"):
+        figures["learning_curve"] = learning_curves({metrics["name"]: history})
+    for name, figure in figures.items():
+        figure.savefig(folder / f"{name}.png", dpi=110)
+
+
+def per_label_bars(runs: dict[str, dict[str, Any]]) -> Figure:
+    support = {label: scores["support"] for run in runs.values() for label, scores in run.items()}
+    labels = sorted(filter(support.get, support), key=lambda label: -support[label])[:MOST_LABELS]
+    figure = Figure((7, 1.3 + len(labels) * (0.15 + 0.1 * len(runs))), layout="constrained")
+    axes, height = figure.subplots(), 0.8 / len(runs)
+    for i, (name, run) in enumerate(runs.items()):
+        places = np.arange(len(labels)) + (i + 0.5) * height - 0.4
+        axes.barh(places, [run.get(label, {}).get("f1") or 0 for label in labels], height, label=plain(name))
+        for place, label in zip(places, labels, strict=True):
+            if label in run and (interval := run[label]["intervals"]["f1"]):
+                axes.hlines(place, *interval, color="black", linewidth=0.7)
+    axes.set_yticks(range(len(labels)), [plain(f"{label} ({support[label]})") for label in labels])
+    axes.set(xlim=(0, 1), ylim=(len(labels) - 0.5, -0.5), xlabel="Test F1, with its 95% interval")
+    figure.legend(loc="outside upper center", frameon=False)
+    return figure
+
+
+def precision_recall_curves(runs: dict[str, Predictions]) -> Figure:
+    figure = Figure((6, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for name, test in runs.items():
+        order = np.argsort(-test.probabilities, axis=None)
+        hits = np.cumsum(test.truth.ravel()[order])
+        cuts = np.flatnonzero(np.diff(test.probabilities.ravel()[order], append=-1))  # never between equal scores
+        cuts = cuts[:: 1 + len(cuts) // 2000]
+        axes.plot(hits[cuts] / max(hits[-1], 1), hits[cuts] / (cuts + 1), label=plain(name))
+    axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="Recall", ylabel="Precision", title="Test set, all labels pooled")
+    axes.legend(frameon=False, fontsize="small")
+    return figure
+
+
+def learning_curves(runs: dict[str, list[dict[str, float]]]) -> Figure:
+    figure = Figure((9, 3.5), layout="constrained")
+    for axes, key, title in zip(
+        figure.subplots(1, 2), ("loss", "map"), ("Training loss", "Validation mAP"), strict=True
+    ):
+        for name, history in runs.items():
+            axes.plot(
+                [point["step"] for point in history],
+                [point[key] for point in history],
+                ".-",
+                label=plain(name),
+            )
+        axes.set(xlabel="Step", title=title)
+    axes.legend(frameon=False, fontsize="small")
+    return figure

@@ -1,0 +1,60 @@
+"""Checkpoints: one safetensors file each, so that a rename replaces it whole."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from ..atomic import atomic_path
+from ..errors import TalkiesError
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Progress:
+    """With the weights and the optimiser, all that training depends on: randomness is seeded by the step."""
+
+    data: str  # fingerprint of the training texts and targets
+    step: int = 0
+    tokens: int = 0
+    train_seconds: float = 0.0
+    best_score: float | None = None
+    validations_since_best: int = 0
+    history: list[dict[str, float]] = field(default_factory=list)
+
+
+def save_checkpoint(
+    path: Path, network: torch.nn.Module, progress: Progress, optimizer: torch.optim.Optimizer | None = None
+) -> None:
+    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
+    for index, state in optimizer.state_dict()["state"].items() if optimizer else ():
+        tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in state.items()}
+    metadata = {"format_version": str(FORMAT_VERSION), "progress": json.dumps(asdict(progress))}
+    with atomic_path(path) as partial:
+        save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, partial, metadata)
+
+
+def load_checkpoint(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer | None = None) -> Progress:
+    weights: dict[str, torch.Tensor] = {}
+    moments: dict[int, dict[str, torch.Tensor]] = {}
+    try:
+        with safe_open(path, "pt") as file:
+            metadata = file.metadata() or {}
+            if metadata.get("format_version") != str(FORMAT_VERSION):
+                raise TalkiesError(f"{path} is not a checkpoint of format {FORMAT_VERSION}. Upgrade talkies.")
+            for key in file.keys():  # noqa: SIM118 (the file is not a dict)
+                part, *index, name = key.split("/")
+                if part == "network":
+                    weights[name] = file.get_tensor(key)
+                elif optimizer:
+                    moments.setdefault(int(index[0]), {})[name] = file.get_tensor(key).clone()
+        network.load_state_dict(weights)
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise TalkiesError(f"Cannot load the checkpoint {path}: {str(error)[:300]}") from error
+    if optimizer:
+        optimizer.load_state_dict({**optimizer.state_dict(), "state": moments})
+    return Progress(**json.loads(metadata["progress"]))

@@ -1,0 +1,60 @@
+"""Load and adjust any Hugging Face encoder."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+import transformers
+
+from ..errors import TalkiesError
+
+Loaded = TypeVar("Loaded")
+
+
+def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> Loaded:
+    """Try the local cache first: that starts sooner, and works offline."""
+    transformers.logging.set_verbosity_error()  # unused pretraining heads are expected
+    transformers.logging.disable_progress_bar()
+    logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
+    try:
+        return load(str(name), local_files_only=True, **options)
+    except (OSError, ValueError):
+        try:
+            return load(str(name), **options)
+        except (OSError, ValueError) as error:
+            reason = str(error).strip().splitlines()[0]
+            raise TalkiesError(f"Cannot load the encoder {name}: {reason}") from error
+
+
+def load_encoder(name: str | Path, dropout: float | None = None) -> transformers.PreTrainedModel:
+    config = from_hub(transformers.AutoConfig.from_pretrained, name)
+    if dropout is not None:
+        rates = [key for key, value in config.to_dict().items() if "drop" in key and isinstance(value, float)]
+        config.update(dict.fromkeys(rates, float(dropout)))
+    # The text-encoding class gives the encoder half of T5 and its like, but knows few architectures.
+    auto = transformers.AutoModelForTextEncoding if config.is_encoder_decoder else transformers.AutoModel
+    encoder = from_hub(auto.from_pretrained, name, config=config, dtype=torch.float32)
+    if getattr(encoder, "pooler", None) is not None:
+        encoder.pooler = None  # never trained here, which distributed training would take for a fault
+    return encoder
+
+
+def layers_of(encoder: torch.nn.Module) -> torch.nn.ModuleList:
+    """The stack of transformer layers, whatever the architecture calls it."""
+    stacks = (module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList))
+    return max(stacks, key=count_weights, default=torch.nn.ModuleList())
+
+
+def count_weights(module: torch.nn.Module) -> int:
+    return sum(weights.numel() for weights in module.parameters())
+
+
+def freeze_lower_layers(encoder: transformers.PreTrainedModel, count: int) -> None:
+    """Freeze the embeddings and the first `count` layers."""
+    layers = layers_of(encoder)
+    if not 0 <= count <= len(layers):
+        raise TalkiesError(f"model.frozen_layers is {count}, but the encoder has {len(layers)} layers.")
+    for module in (getattr(encoder, "embeddings", encoder.get_input_embeddings()), *layers[:count]):
+        module.requires_grad_(False)
