@@ -113,7 +113,7 @@ class _Book:
         """Headings that count upwards. One may be missing, and a long run may drop its keyword."""
         runs: list[list[int]] = []
         for i, heading in self.headings.items():
-            recent = [(run, self.headings[run[-1]]) for run in runs[:-30:-1]]
+            recent = [(run, self.headings[run[-1]]) for run in runs[:-30:-1] if self.headings[run[-1]].number != LAST]
             same = [(run, heading.number - last.number) for run, last in recent if last.style == heading.style]
             fitting = [run for run, rise in same if rise == 1 or heading.number == LAST]
             fitting += [
@@ -167,6 +167,8 @@ class _Book:
                 if length > max(_CLOSE * long_ones / 2, 0 if kind[0] else 20)
                 and not _NOT_A_CHAPTER.match(self.paragraphs[i].text)
             ]
+            if len(starts) > 1 and self.paragraphs[starts[0]].text == self.paragraphs[starts[-1]].text:
+                del starts[0]  # the last entry of the contents, with the preface under it
             if len(starts) > 1 and self.coverage(starts) > _ENOUGH_COVERAGE:
                 found.append(starts)
         # Two or three sections are more likely parts, if something else divides them further.

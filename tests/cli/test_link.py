@@ -1,0 +1,140 @@
+import gzip
+import zipfile
+
+import pytest
+from support import dialogue, json_lines, read_csv, run_cli, subrip, write
+from talkies import Cleaning, TalkiesError
+from talkies.data.folder import load_folder
+from talkies.data.tables import write_table
+
+TITLES = r"""tconst|titleType|primaryTitle|originalTitle|isAdult|startYear|endYear|runtimeMinutes|genres
+tt0000001|movie|The Salt Road|The Salt Road|0|1999|\N|100|Drama,Western
+tt0000002|movie|The Salt Road II|The Salt Road II|0|2003|\N|95|Western
+tt0000003|movie|Harbour|Harbour|0|1950|\N|70|Crime
+tt0000004|movie|Harbour|Harbour|0|2010|\N|130|Romance
+tt0000005|movie|Winter Light Café|Vinterljusets kafé|0|1987|\N|90|Comedy
+tt0000006|movie|Orbit 2040|Orbit 2040|0|2015|\N|\N|Sci-Fi
+tt0000007|movie|Keepers of the Gate: A Long Night|Keepers of the Gate: A Long Night|0|2001|\N|99|Fantasy
+tt0000008|tvEpisode|The Salt Road|The Salt Road|0|1999|\N|45|News
+tt0000009|movie|="Sum" & Parts|="Sum" & Parts|0|1960|\N|80|\N
+""".replace("|", "\t")
+
+
+@pytest.fixture
+def imdb(tmp_path):
+    return write(tmp_path / "title.basics.tsv.gz", gzip.compress(TITLES.encode()))
+
+
+def film(seed, minutes):
+    return subrip(dialogue(seed), step_ms=minutes * 60_000 // 80)
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "flagged"),
+    [
+        ("the.salt.road.(1999).eng.1cd.(2003)", 1, False),
+        ("Salt Road, The (2000).srt", 1, False),
+        ("The.Salt.Road.2.DVDRip.XviD-GRP.cd1.srt", 2, False),
+        ("www.site.org - The_Salt_Raod[1999]Eng.srt", 1, False),
+        ("Harbour.1950.UNRATED.720p.srt", 3, False),
+        ("Harbour.srt", 4, True),
+        ("Vinterljusets.kafe.1987.srt", 5, False),
+        ("Orbit.2040.BluRay.srt", 6, False),
+        ("Keepers of the Gate 2001.srt", 7, False),
+        ("KOTG A Long Night.srt", 7, False),
+        ("sum and parts.srt", 9, False),
+        ("anything.tt0000003.srt", 3, False),
+        ("The.Salt.Road.S01E02.srt", None, True),
+        ("The Salt Road 3 (2009).srt", None, True),
+        ("Harbour (1980).srt", None, True),
+    ],
+)
+def test_names(imdb, name, number, flagged):
+    [answer] = json_lines(run_cli("link", name, "--imdb", imdb, "--json"))
+    assert (answer["name"], answer["imdb_id"], answer["flagged"]) == (name, number and f"tt000000{number}", flagged)
+
+
+def test_running_time_tells_namesakes_apart_and_nothing_is_written(imdb, tmp_path):
+    write(tmp_path / "in/Harbour.cd1.srt", film(1, 34))
+    write(tmp_path / "in/Harbour.cd2.srt", film(2, 34))
+    write(tmp_path / "in/The Salt Road (1999).srt", film(3, 30))
+    answers = json_lines(run_cli("link", tmp_path / "in", "--imdb", imdb, "--json"))
+    assert [(a["imdb_id"][-1], a["flagged"]) for a in answers] == [("3", False), ("3", False), ("1", True)]
+    assert len(list(tmp_path.rglob("*"))) == 5
+
+
+@pytest.fixture
+def downloads(tmp_path):
+    folder = tmp_path / "downloads"
+    write(folder / "Harbour.srt", subrip(dialogue(1, cues=40)))
+    write(folder / "Orbit 2040 (2015)/Subs/English.srt", film(2, 90))
+    write(folder / "mystery.srt", film(3, 88))
+    with zipfile.ZipFile(folder / "the.salt.road.(1999).eng.1cd.(77).zip", "w") as archive:
+        archive.writestr("grp-tsr.srt", film(4, 97))
+    return folder
+
+
+def trained_on(folder):
+    return {entry.id[-1]: entry.labels for entry in load_folder(folder, Cleaning()).entries}
+
+
+def edit(path, file, **cells):
+    rows = [row | cells if file in row["file"] else row for row in read_csv(path)]
+    write_table(path, list(dict.fromkeys([*rows[0], *cells])), rows)
+
+
+@pytest.mark.parametrize("out", ["downloads", "elsewhere/corpus"])
+def test_training_reads_the_labels_without_doubtful_matches(imdb, downloads, tmp_path, out):
+    assert run_cli("link", downloads, "--imdb", imdb, "--out", tmp_path / out).exit_code == 0
+    assert trained_on(tmp_path / out) == {"1": ["Drama", "Western"], "6": ["Sci-Fi"]}
+    assert [row["status"] for row in read_csv(tmp_path / out / "review.csv")] == [
+        "doubtful",
+        "unmatched",
+        "linked",
+        "linked",
+    ]
+
+
+def test_corrections_survive_reruns(imdb, downloads):
+    arguments = ("link", downloads, "--imdb", imdb, "--out", downloads)
+    run_cli(*arguments)
+    edit(downloads / "review.csv", "Harbour", decision="Yes")
+    edit(downloads / "review.csv", "mystery", imdb_id="https://www.imdb.com/title/tt0000005/")
+    edit(downloads / "review.csv", "Orbit", decision="no")
+    edit(downloads / "labels.csv", "salt", genres="War", split="test")
+    for _ in range(2):
+        run_cli(*arguments)
+        assert trained_on(downloads) == {"1": ["War"], "4": ["Romance"], "5": ["Comedy"]}
+    assert [row["split"] for row in read_csv(downloads / "labels.csv")] == ["", "", "test"]
+
+    edit(downloads / "labels.csv", "Harbour", imdb_id="tt0000003")
+    rows = [row for row in read_csv(downloads / "labels.csv") if "mystery" not in row["file"]]
+    write_table(downloads / "labels.csv", list(rows[0]), rows)
+    for _ in range(2):
+        run_cli(*arguments)
+        assert trained_on(downloads) == {"1": ["War"], "3": ["Crime"]}
+
+
+def test_a_strange_table_or_answer_changes_nothing(imdb, downloads):
+    arguments = ("link", downloads, "--imdb", imdb, "--out", downloads)
+    labels = write(downloads / "labels.csv", "id,labels\nmine,x\n")
+    with pytest.raises(TalkiesError, match="another --out"):
+        run_cli(*arguments)
+    assert labels.read_text() == "id,labels\nmine,x\n"
+    labels.unlink()
+    run_cli(*arguments)
+    edit(downloads / "review.csv", "Harbour", decision="perhaps")
+    with pytest.raises(TalkiesError, match="'perhaps' is not an IMDb id"):
+        run_cli(*arguments)
+    assert read_csv(downloads / "review.csv")[0]["decision"] == "perhaps"
+
+
+def test_titles_stay_text_in_a_spreadsheet(imdb, tmp_path):
+    run_cli("link", "-", "--imdb", imdb, "--out", tmp_path, input="=Sum and Parts 1960.srt\n")
+    [row] = read_csv(tmp_path / "review.csv")
+    assert (row["file"], row["title"]) == ("'=Sum and Parts 1960.srt", '\'="Sum" & Parts')
+
+
+def test_a_wrong_catalogue_is_named(tmp_path):
+    with pytest.raises(TalkiesError, match=r"title\.basics"):
+        run_cli("link", "a", "--imdb", write(tmp_path / "ratings.tsv", "tconst\taverageRating\ntt1\t5\n"))

@@ -1,0 +1,24 @@
+import os
+
+import pytest
+from hypothesis import settings
+from support import TINY, train
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["TALKIES_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def tfidf_run(tmp_path_factory):
+    return train(tmp_path_factory.mktemp("tfidf"), "+experiment=genre_tfidf")
+
+
+@pytest.fixture(scope="session")
+def neural_run(tmp_path_factory):
+    options = ["model.onnx=true", "model.pooling=attention", "model.chunk_length=24", "trainer.max_steps=40"]
+    return train(tmp_path_factory.mktemp("neural"), *TINY, *options)

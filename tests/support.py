@@ -1,0 +1,68 @@
+"""Small inputs, and the real entry points, for tests."""
+
+import csv
+import json
+import random
+import sys
+from pathlib import Path
+from unittest import mock
+
+import talkies.train
+from talkies.cli import app
+from typer.testing import CliRunner
+
+ROOT = Path(__file__).parents[1]
+SAMPLE = ROOT / "src/sample"
+TINY_ENCODER = "google/bert_uncased_L-2_H-128_A-2"
+TINY = ["+experiment=genre_quick", "model.onnx=false", "trainer.max_steps=10", "trainer.validate_every=1"]
+TINY += ["trainer.patience=null", "task.bootstrap=10"]
+WESTERN = "The sheriff rode his horse to the ranch. Saddle up, cowboy, the cattle are in the canyon by the saloon."
+
+
+def train(folder, *overrides):
+    """The Hydra entry, in this process, which spares each test the imports."""
+    with mock.patch.object(sys, "argv", ["train", "task.bootstrap=10", *overrides, f"hydra.run.dir={folder}"]):
+        talkies.train.main()
+    return folder
+
+
+def metrics_of(folder):
+    return json.loads((folder / "metrics.json").read_text())
+
+
+def run_cli(*arguments, **options):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+def json_lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def stamp(ms):
+    return f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02},{ms % 1000:03}"
+
+
+def subrip(lines, step_ms=3000):
+    return "".join(
+        f"{i}\n{stamp(i * step_ms)} --> {stamp(i * step_ms + 2000)}\n{line}\n\n" for i, line in enumerate(lines, 1)
+    )
+
+
+def dialogue(seed, cues=80):
+    """English-looking lines that share no passage with another seed's."""
+    draw = random.Random(seed)
+    return [
+        "You and the " + " ".join("".join(draw.choices("aeioubcdfgmnprstw", k=6)) for _ in range(6)) + "."
+        for _ in range(cues)
+    ]
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
