@@ -10,6 +10,7 @@ defaults:
 name: run
 seed: 0
 data_terms: null  # a sentence for the model card: where the data is from, and on what terms
+arff: false       # with model=classical, also write the features for MEKA
 
 resume: null      # a run folder to go on with
 checkpoint: null  # a checkpoint to score and export, without training
@@ -27,6 +28,9 @@ cleaning:
 
 hydra:
   output_subdir: null  # a run writes its own config.yaml, once it knows that the folder is free
+  callbacks:
+    summary:
+      _target_: ${talkies.package:}.harness.sweep.Summary
   job_logging:
     root:
       level: WARNING  # of libraries

@@ -1,107 +1,90 @@
 """The Hydra entry: load the data, fit, evaluate, export."""
 
 import logging
+import math
 import sys
 import tempfile
 import time
-from collections import Counter
+import traceback
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from .data.cleaning import Cleaning
+from .data.corpus import Corpus
 from .errors import TalkiesError
 from .harness.config import CONFIG_FOLDER, MODES, PACKAGE, build, earlier_config, plain, save_config
 from .harness.folder import claimed, is_main_process
+from .harness.results import collect_metrics, export, record
+from .harness.sweep import note_failure
 from .inference.classifier import Classifier
-from .inference.export import open_earlier, write_export
+from .inference.export import open_earlier
 from .models.protocols import Run
+from .progress import progress
+from .tasks.label_splits import for_scoring
+from .tasks.predictions import Predictions
 from .training.settings import TrainerSettings
-
-if TYPE_CHECKING:  # these import torch, which `--help` and a mistyped setting should not wait for
-    from .tasks.labels import LabelTask, Predictions, Split
 
 log = logging.getLogger(f"{PACKAGE}.train")
 
 
 def train(cfg: DictConfig, folder: Path) -> float:
     """Returns the task's main metric on validation, which is what a search may optimise."""
-    from .reports.card import model_card
-
     checkpoint = Path(cfg.checkpoint) if cfg.checkpoint else None
-    run = Run(folder, cfg.seed, TrainerSettings(**plain(cfg.trainer)), open_earlier, checkpoint)
+    run = Run(folder, cfg.seed, TrainerSettings(**plain(cfg.trainer)), open_earlier, is_main_process(), checkpoint)
     task, model = build(cfg.task), build(cfg.model)
-    split = task.split(_load_corpus(cfg, Cleaning(**plain(cfg.cleaning))))
-    sizes = ", ".join(f"{len(rows)} {side}" for side, rows in split.rows.items())
-    log.info("%s: %s; %d labels.", cfg.name, sizes, len(split.labels))
+    if cfg.arff and "wordnet" not in cfg.model:
+        raise TalkiesError("arff=true needs model=classical.")
+    splits = task.splits(_load_corpus(cfg, Cleaning(**plain(cfg.cleaning))))
+    sizes = ", ".join(f"{len(rows)} {side}" for side, rows in splits[0].rows.items())
+    log.info("%s: %s; %d labels.", cfg.name, sizes, len(splits[0].labels))
 
     started = time.perf_counter()
-    predictor = model.fit(task.problem(split), run)
-    run.notes["fit_seconds"] = time.perf_counter() - started
-    if not is_main_process():
+    runs = [replace(run, folder=folder / f"fold{i}", notes={}) for i in range(len(splits))] if task.folds else [run]
+    folds = progress(splits, "Folds", unit="fold") if task.folds else splits
+    outcomes = [task.run(model, split, fold_run) for split, fold_run in zip(folds, runs, strict=True)]
+    if not run.is_main:
         return 0.0
-    manifest, predictions = task.finish(split, predictor)
-    metrics = _evaluate(cfg.name, task, split, predictions)
-    # A card travels with its model, so it names folders without the path to them.
-    settings = {k: Path(v).name if isinstance(v, str) and Path(v).exists() else v for k, v in plain(cfg.model).items()}
-    del settings["_target_"]
-    write_export(
-        folder / "export",
-        manifest,
-        predictor,
-        lambda: model_card(manifest, metrics | run.notes, settings, cfg.data_terms),
-    )
-    _record(folder, metrics | run.notes, split, predictions)
-    return float(metrics["val"][task.metric])
+
+    first, notes = outcomes[0], runs[0].notes  # of several folds, the first is the one exported
+    notes["seconds"] = time.perf_counter() - started
+    sides = ["val", "test", "prior"] if task.folds else first.predictions  # folds may differ in their extra labels
+    predictions = {
+        side: Predictions.pooled([outcome.predictions[side] for outcome in outcomes])
+        for side in sides
+        if side in first.predictions
+    }
+    metrics = collect_metrics(cfg.name, task, first.split, predictions)
+    export(folder, cfg, first, metrics, notes)
+    record(folder, metrics | notes, first.split, predictions)
+    return float(metrics.get("val", metrics["test"])[task.metric])
 
 
 def score(cfg: DictConfig, folder: Path) -> float:
     """Score an export on a labelled corpus, with the export's own cleaning and thresholds."""
+    if not is_main_process():
+        return 0.0
     classifier, task = Classifier(cfg.score, cfg.trainer.device), build(cfg.task)
-    split = task.split_for_scoring(_load_corpus(cfg, classifier.manifest.cleaning), classifier.labels)
+    split = for_scoring(_load_corpus(cfg, classifier.manifest.cleaning), classifier.labels)
     predictions = task.test(split, classifier.predictor, classifier.manifest)
-    metrics = _evaluate(cfg.name, task, split, predictions)
-    if is_main_process():
-        _record(folder, metrics, split, predictions)
+    metrics = collect_metrics(cfg.name, task, split, predictions)
+    if seen := open_earlier(cfg.score).learnt_from.intersection(split.corpus.texts.select(split.rows["test"]).digests):
+        metrics["data"]["seen_in_training"] = len(seen)
+        log.warning("The model learnt from %d of these documents, so the scores flatter it.", len(seen))
+    record(folder, metrics, split, predictions)
     return float(metrics["test"][task.metric])
 
 
-def _load_corpus(cfg: DictConfig, cleaning: Cleaning) -> Any:
+def _load_corpus(cfg: DictConfig, cleaning: Cleaning) -> Corpus:
     log.info("Corpus: %s", cfg.data.path)
     corpus = build(cfg.data, path=str(cfg.data.path), cleaning=cleaning)
     if is_main_process():
         corpus.log_findings()
     return corpus
-
-
-def _evaluate(name: str, task: "LabelTask", split: "Split", predictions: dict[str, "Predictions"]) -> dict[str, Any]:
-    corpus = split.corpus
-    return {
-        "name": name,
-        "metric": task.metric,
-        "labels": split.labels,
-        **{side: task.score(answers, with_intervals=side == "test") for side, answers in predictions.items()},
-        "prior": task.prior_scores(split),
-        "data": {
-            "source": corpus.source,
-            **{side: len(rows) for side, rows in split.rows.items()},
-            "findings": Counter(finding.kind for finding in corpus.findings),
-        },
-    }
-
-
-def _record(folder: Path, metrics: dict[str, Any], split: "Split", predictions: dict[str, "Predictions"]) -> None:
-    from .reports import card, plots, run_folder
-
-    for side, answers in predictions.items():
-        run_folder.write_predictions(folder / f"{side}_predictions.csv", answers)
-    run_folder.write_findings(folder / "findings.csv", split.corpus.findings)
-    plots.write_plots(folder / "plots", metrics, predictions["test"])
-    run_folder.write_metrics(folder, metrics)  # last: it marks the run as finished
-    print(f"\n{card.results_table(metrics)}\n\nRun folder: {folder}", flush=True)
 
 
 @hydra.main(str(CONFIG_FOLDER), "train", version_base="1.3")
@@ -118,8 +101,14 @@ def job(cfg: DictConfig) -> float:
             if is_main_process():
                 save_config(cfg, folder)
             return score(cfg, folder) if cfg.score else train(cfg, folder)
-    except (TalkiesError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    except Exception as error:
+        expected = isinstance(error, TalkiesError | OSError)
+        if hydra_cfg.mode == RunMode.MULTIRUN:  # the other jobs go on
+            note_failure(Path(hydra_cfg.runtime.output_dir), f"Error: {error}" if expected else traceback.format_exc())
+            return math.nan
+        if expected:
+            sys.exit(f"Error: {error}")
+        raise
 
 
 def main() -> None:

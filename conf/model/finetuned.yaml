@@ -9,4 +9,7 @@ pooling: mean        # over chunks: mean, max or attention
 loss: bce            # bce, weighted or asymmetric
 frozen_layers: null  # N freezes the embeddings and the first N layers
 dropout: 0.0         # null keeps the encoder's own
+extra_weight: 2.0    # of the loss on data.extra_labels, if there are any
+teacher: null        # an earlier run whose probabilities soften the targets
+teacher_weight: 0.5
 onnx: true

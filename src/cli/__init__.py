@@ -8,6 +8,7 @@ import typer
 from ..errors import TalkiesError
 from .classify import classify
 from .link import link
+from .report import report
 from .stats import stats
 from .text import text
 
@@ -18,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (text, classify, link, stats):
+for command in (text, classify, link, stats, report):
     app.command()(command)
 
 

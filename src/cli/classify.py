@@ -1,16 +1,26 @@
 """`talkies classify`"""
 
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .output import AsCsv, AsJson, Output, Paths
+from .output import AsCsv, AsJson, Output, Paths, clock
+
+if TYPE_CHECKING:
+    from ..inference.classifier import Classification
+    from ..inference.explanation import Explanation
+
+_BARS = "▁▂▃▄▅▆▇█"
 
 
 def classify(
     paths: Paths,
-    model: Annotated[Path, typer.Option(help="An export, or the run folder that holds it.")],
+    model: Annotated[Path | None, typer.Option(help="An export or its run folder. Default: the shipped model.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the words and passages behind each label.")] = False,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N, for neural models.")] = "auto",
     backend: Annotated[str, typer.Option(help="auto, torch, onnx or int8, for neural models.")] = "auto",
     as_json: AsJson = False,
@@ -20,16 +30,38 @@ def classify(
     from ..data.inputs import Failure
     from ..inference.classifier import Classifier
 
+    if explain and as_csv:
+        raise typer.BadParameter("An explanation does not fit a table: use --json.")
     classifier = Classifier(model, device, backend)
-    output = Output(as_json, as_csv, ["path", "labels", "note", *classifier.labels])
-    for result in classifier.classify_all(paths):
+    output = Output(as_json, as_csv, ["path", "labels", "extra_labels", "note", *classifier.labels])
+    for result in classifier.classify_all(paths, explain):
         if isinstance(result, Failure):
             output.fail(result.path, result.error)
             continue
         output.warn(result.path, result.warnings)
-        said = ", ".join(f"{label} {result.scores[label]:.2f}" for label in result.labels)
-        if not (said or result.note):
-            said = "no label is likely enough; the nearest is {} {:.2f}".format(*next(iter(result.scores.items())))
-        row = [result.path, "|".join(result.labels), result.note, *map(result.scores.get, classifier.labels)]
-        output.result(vars(result), [row], [f"{result.path}: {result.note or said}"])
+        row = [result.path, "|".join(result.labels), "|".join(result.extra_labels), result.note]
+        record = vars(result) | {"explanation": result.explanation and asdict(result.explanation)}
+        output.result(record, [[*row, *map(result.scores.get, classifier.labels)]], _for_people(result))
     output.finish()
+
+
+def _for_people(result: "Classification") -> Iterator[str]:
+    said = result.note or ", ".join(f"{label} {result.scores[label]:.2f}" for label in result.labels)
+    said = said or "no label is likely enough; the nearest is {} {:.2f}".format(*next(iter(result.scores.items())))
+    extra = ", ".join(f"{label} {result.extra_scores[label]:.2f}" for label in result.extra_labels)
+    yield f"{result.path}: {said}" + f" ({extra})" * bool(extra)
+    if result.explanation:
+        yield from _explained(result.explanation)
+
+
+def _explained(explanation: "Explanation") -> Iterator[str]:
+    for label, passages in explanation.passages.items():
+        yield f"\n  {label}: {', '.join(explanation.words.get(label, []))}"
+        for passage in passages:
+            place = f"sentence {passage.first_unit + 1}" if passage.start_ms is None else clock(passage.start_ms)
+            yield textwrap.fill(f"{place}  {passage.text}", 100, initial_indent=" " * 4, subsequent_indent=" " * 13)
+    yield f"\n  From start to end, in {len(explanation.timeline)} parts:"
+    width = max(map(len, explanation.passages))
+    for label in explanation.passages:
+        bars = (_BARS[min(int(moment.scores[label] * len(_BARS)), len(_BARS) - 1)] for moment in explanation.timeline)
+        yield f"    {label:<{width}}  {''.join(bar * 2 for bar in bars)}"

@@ -12,6 +12,7 @@ import typer
 Paths = Annotated[list[Path], typer.Argument(help="Files, archives or folders.", metavar="PATH...", readable=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print a CSV table.")]
+Html = Annotated[Path | None, typer.Option("--html", "--out", help="Also write a page with plots to this file.")]
 
 # A subtitle file must not be able to steer the terminal.
 _CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from .output import AsCsv, AsJson, Output
+from .output import AsCsv, AsJson, Html, Output
 
 
 def stats(
     folder: Annotated[Path, typer.Argument(help="Subtitle files, with or without a labels.csv.")],
-    html: Annotated[Path | None, typer.Option("--html", "--out", help="Also write a page with plots here.")] = None,
+    html: Html = None,
     label_column: Annotated[str | None, typer.Option(help="The column of labels.csv to count.")] = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,

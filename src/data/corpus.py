@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import TalkiesError
+from .cache import fingerprint
 from .cleaning import Cleaning
 from .duplicates import near_duplicates, sketch
 from .labels import Entry
@@ -29,6 +30,7 @@ FINDINGS = {
     "unreadable": "skipped, unreadable",
     "missing": "skipped, no file found",
     "unlabelled": "skipped, no labels",
+    "outside": "skipped, labels outside data.within_labels",
     "unlisted": "files not in the label table",
     "version": "left out for a better version",
     "joined": "joined from parts",
@@ -65,7 +67,9 @@ class Corpus:
         """The works as a Hugging Face dataset, backed by the cache file."""
         from datasets import Dataset
 
-        return Dataset(self.texts.table, fingerprint=self.texts.digest).select(self.texts.rows)
+        return Dataset(self.texts.table, fingerprint=fingerprint(self.texts.table["digest"].to_pylist())).select(
+            self.texts.rows
+        )
 
     def log_findings(self, most_named: int = 5) -> None:
         for kind, title in FINDINGS.items():

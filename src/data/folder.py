@@ -15,7 +15,7 @@ from ..errors import TalkiesError, UnreadableError
 from .cleaning import Cleaning
 from .corpus import Corpus, Finding, assemble, nothing_left
 from .files import Source, find_sources
-from .labels import Entry, find_label_table, read_labels
+from .labels import Entry, add_extra_labels, find_label_table, read_labels
 from .parts import group_parts, is_disc, read_parts, without_disc
 from .stored import store_documents
 
@@ -27,6 +27,8 @@ def load_folder(
     path: str | Path,
     cleaning: Cleaning,
     label_column: str | None = None,
+    extra_labels: Sequence[str] = (),
+    within_labels: Sequence[str] = (),
     ignore_genres: Sequence[str] = (),
     keep_unlabelled: bool = False,
     drop_flagged: bool = False,
@@ -38,6 +40,8 @@ def load_folder(
     sources = find_sources(folder)
     if table := find_label_table(folder):
         entries, column = read_labels(table, label_column)
+        for extra_column in extra_labels:
+            add_extra_labels(entries, table, extra_column)
     elif require_labels:
         raise TalkiesError(
             f"{folder} has no labels.csv. Write one, or let `talkies link` do it. "
@@ -49,6 +53,7 @@ def load_folder(
     sources += _elsewhere(entries, folder)
     files_by_name = _index(sources, folder)
     ignored = {genre.casefold() for genre in ignore_genres} if column == "genres" else set()
+    within = set(map(str.casefold, within_labels))
     findings: list[Finding] = []
     copies: list[tuple[Entry, list[Source]]] = []
     unlisted = dict.fromkeys(sources)
@@ -56,7 +61,9 @@ def load_folder(
         files = list(dict.fromkeys(file for name in entry.names for file in _look_up(files_by_name, name)))
         for file in files:
             unlisted.pop(file, None)
-        if not files:
+        if within and not within.issuperset(map(str.casefold, entry.labels)):
+            findings.append(Finding("outside", entry.id))
+        elif not files:
             findings.append(Finding("missing", entry.names[0]))
         elif entry.labels or keep_unlabelled:
             entry.labels = [label for label in entry.labels if label.casefold() not in ignored]

@@ -30,7 +30,7 @@ class Entry:
     labels: list[str]
     split: str | None = None
     names: list[str] = field(default_factory=list)
-    cells: dict[str, str] = field(default_factory=dict)
+    extra_labels: list[str] = field(default_factory=list)
 
 
 def find_label_table(folder: Path) -> Path | None:
@@ -61,13 +61,23 @@ def read_labels(path: Path, label_column: str | None = None) -> tuple[list[Entry
         split = row.get("split", "").casefold()
         if split and split not in SPLIT_NAMES:
             raise TalkiesError(f"{path}, line {line}: split is {row['split']!r}; use train, val or test.")
-        new = Entry(given_id or ids_of_files[file], labels, SPLIT_NAMES.get(split), cells=row)
+        new = Entry(given_id or ids_of_files[file], labels, SPLIT_NAMES.get(split))
         first_line, entry = entries.setdefault(new.id.casefold(), (line, new))
         entry.labels, entry.split = entry.labels or new.labels, entry.split or new.split
         if new.labels not in ([], entry.labels) or new.split not in (None, entry.split):
             raise TalkiesError(f"{path}: lines {first_line} and {line} give {new.id} different labels or splits.")
         entry.names.append(file or given_id)
     return [entry for _, entry in entries.values()], column
+
+
+def add_extra_labels(entries: list[Entry], table: Path, column: str) -> None:
+    """From `<column>.csv` beside the label table, or else from that table's own column."""
+    beside = table.with_name(f"{column}.csv")
+    extra = {
+        entry.id.casefold(): entry.labels for entry in read_labels(beside if beside.exists() else table, column)[0]
+    }
+    for entry in entries:
+        entry.extra_labels += extra.get(entry.id.casefold(), [])
 
 
 def split_labels(cells: list[str]) -> list[list[str]]:

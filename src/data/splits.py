@@ -32,16 +32,18 @@ def assign_splits(
 
 
 def stratified_sample(truth: np.ndarray, groups: np.ndarray, share: float, seed: int) -> np.ndarray:
-    """A mask of whole groups that holds about `share` of each label."""
+    """A mask of whole groups that holds about `share` of each label: at least one group, if there are two."""
+    chosen = assign_folds(truth, groups, [1 - share, share], seed) == 1
+    return chosen if chosen.any() or len(set(groups)) < 2 else groups == groups[0]
+
+
+def assign_folds(truth: np.ndarray, groups: np.ndarray, shares: list[float], seed: int) -> np.ndarray:
+    """Each work's fold, by iterative stratification (Sechidis et al. 2011) of whole groups."""
     from iterstrat.ml_stratifiers import IterativeStratification
 
     names, members = np.unique(groups, return_inverse=True)
-    if len(names) < 2:
-        return np.zeros(len(groups), bool)
     random = np.random.RandomState(seed)
     members = random.permutation(len(names))[members]  # the algorithm itself goes in order
     labels = np.zeros((len(names), truth.shape[1]), bool)
     np.logical_or.at(labels, members, truth)
-    chosen = IterativeStratification(labels, np.array([1 - share, share]), random) == 1
-    chosen[0] |= not chosen.any()
-    return chosen[members]
+    return IterativeStratification(labels, np.array(shares), random)[members]

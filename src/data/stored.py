@@ -65,27 +65,32 @@ class StoredTexts:
         return replace(self, rows=self.rows[rows])
 
     @property
-    def digest(self) -> str:
-        return fingerprint(self.table["digest"].take(self.rows).to_pylist())
+    def digests(self) -> list[str]:
+        return self.table["digest"].take(self.rows).to_pylist()
 
     def derive(self, step: Step) -> Sequence[Row]:
-        code = code_fingerprint(Path(inspect.getfile(getattr(step.compute, "func", step.compute))))
-        key = fingerprint(self.table["digest"].to_pylist(), step.settings, code)
-        texts = _Joined(self.table["units"])
-        table = cached_table(
-            step.name,
-            key,
-            lambda: parallel_batches(partial(_compute, step), texts, step.name.capitalize(), step.parallel),
-        )
-        return _Rows(table, self.rows)
+        return _Rows(self._derived(step), self.rows)
+
+    def _derived(self, step: Step) -> pa.Table:
+        def build() -> Iterator[pa.RecordBatch]:
+            everything = np.arange(len(self.table))
+            inputs = _Rows(self._derived(step.after), everything) if step.after else _Joined(self.table["units"])
+            return parallel_batches(partial(_compute, step), inputs, step.name.capitalize(), step.parallel)
+
+        return cached_table(step.name, fingerprint(self.table["digest"].to_pylist(), _identity(step)), build)
 
 
-def _compute(step: Step, texts: Sequence[str]) -> pa.RecordBatch:
+def _identity(step: Step) -> tuple[object, ...]:
+    code = code_fingerprint(Path(inspect.getfile(getattr(step.compute, "func", step.compute))))
+    return step.settings, code, step.after and _identity(step.after)
+
+
+def _compute(step: Step, inputs: Sequence[Any]) -> pa.RecordBatch:
     types = {
         name: pa.list_(pa.type_for_alias(kind[:-2])) if kind.endswith("[]") else pa.type_for_alias(kind)
         for name, kind in step.columns.items()
     }
-    return pa.RecordBatch.from_pylist(step.compute(list(texts)), pa.schema(types))
+    return pa.RecordBatch.from_pylist(step.compute(list(inputs)), pa.schema(types))
 
 
 @dataclass
@@ -112,6 +117,8 @@ class _Rows(Sequence[Row]):
         return len(self.rows)
 
     def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(replace(self, rows=self.rows[index]))
         row = int(self.rows[index])
         return {name: _value(self.table[name][row]) for name in self.table.column_names}
 

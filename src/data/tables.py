@@ -53,14 +53,17 @@ def _read_rows(path: Path, columns: list[str], lines: Iterable[tuple[int, list[s
         if any(cells[len(columns) :]):
             raise TalkiesError(f"{path}, line {line}: more cells than the header has. Join labels with |.")
         if any(cells) and list(map(column_name, cells)) != columns:
-            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
-            rows[line] = dict.fromkeys(columns, "") | dict(zip(columns, cells, strict=False))
+            rows[line] = dict.fromkeys(columns, "") | dict(zip(columns, map(from_text, cells), strict=False))
     return Table(columns, rows)
 
 
 def as_text(cell: object) -> object:
-    """Stop a spreadsheet from running a cell as a formula. `read_table` undoes it."""
+    """Stop a spreadsheet from running a cell as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:

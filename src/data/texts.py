@@ -12,10 +12,11 @@ class Step:
     """Turns each text into a row, whatever texts it comes with. Being so, it cannot leak across a split."""
 
     name: str
-    compute: Callable[[list[str]], list[Row]]
+    compute: Callable[[list[Any]], list[Row]]
     columns: dict[str, str]  # Arrow type names; `int32[]` is a list of them
     settings: object = None  # all else that the result depends on
     parallel: bool = True  # False if the step uses all cores by itself
+    after: "Step | None" = None  # take this step's rows in place of the texts
 
 
 class Texts(Protocol):
@@ -34,4 +35,4 @@ class PlainTexts:
         return len(self.texts)
 
     def derive(self, step: Step) -> Sequence[Row]:
-        return step.compute(self.texts)
+        return step.compute(list(self.derive(step.after)) if step.after else self.texts)

@@ -1,42 +1,64 @@
 """TF-IDF vectors from term counts. Plain numpy, since inference uses it too."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import repeat
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..data.texts import Row
 from ..errors import TalkiesError
+from .words import FIRST_PAIR
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass
 class Tfidf:
-    terms: list[str]
+    terms: np.ndarray  # sorted, so words come before pairs
     idf: np.ndarray
+    sublinear: bool = True
+    length: float = 1.0  # that the words' part of a vector is scaled to; 0 leaves it as it is
+    pair_length: float = 0.0  # the same for the pairs' part
 
     @classmethod
-    def fit(cls, rows: Sequence[Row], min_documents: int) -> "Tfidf":
-        documents: Counter[str] = Counter()
-        for row in rows:
-            documents.update(row["terms"])
+    def fit(
+        cls,
+        rows: Sequence[Row],
+        min_documents: int,
+        idf_power: float,
+        min_pair_documents: int = 0,
+        most_terms: int | None = None,
+    ) -> "Tfidf":
+        every_term = np.concatenate([row["terms"] for row in rows])
+        terms, documents = np.unique(every_term, return_counts=True)
         # In a small corpus even the telling words are rare.
-        least = min(min_documents, 1 + len(rows) // 100)
-        terms = sorted(term for term, count in documents.items() if count >= least)
-        if not terms:
-            raise TalkiesError(f"No word is in {least} or more training documents.")
-        frequency = np.array([documents[term] for term in terms])
-        return cls(terms, (np.log((1 + len(rows)) / (1 + frequency)) + 1).astype(np.float32))
-
-    @cached_property
-    def _column_of(self) -> dict[str, int]:
-        return dict(zip(self.terms, range(len(self.terms)), strict=True))
+        least = np.where(terms < FIRST_PAIR, min_documents, min_pair_documents).clip(max=1 + len(rows) // 100)
+        kept = np.flatnonzero(documents >= least)
+        if not len(kept):
+            raise TalkiesError("The training documents have no words in common.")
+        if most_terms:
+            totals = np.bincount(terms.searchsorted(every_term), np.concatenate([row["counts"] for row in rows]))
+            kept = np.sort(kept[np.argsort(-totals[kept], kind="stable")[:most_terms]])
+        idf = (np.log((1 + len(rows)) / (1 + documents[kept])) + 1) ** idf_power
+        return cls(terms[kept], idf.astype(np.float32))
 
     def vector(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
-        """The columns and values of a sparse unit vector, with sublinear term frequency."""
-        columns = np.fromiter(map(self._column_of.get, row["terms"], repeat(-1)), np.int32)
-        known = columns >= 0
-        values = (1 + np.log(np.asarray(row["counts"], np.float32)[known])) * self.idf[columns[known]]
-        return columns[known], values / max(np.linalg.norm(values), 1e-12)
+        """The columns and values of a sparse vector."""
+        columns = self.terms.searchsorted(row["terms"]).clip(max=len(self.terms) - 1)
+        known = self.terms[columns] == row["terms"]
+        columns, counts = columns[known], row["counts"][known].astype(np.float32)
+        values = (1 + np.log(counts) if self.sublinear else counts) * self.idf[columns]
+        parts = np.split(values, [row["terms"][known].searchsorted(FIRST_PAIR)])
+        for part, length in zip(parts, (self.length, self.pair_length), strict=True):
+            if length and len(part):
+                part *= length / np.linalg.norm(part)
+        return columns, values
+
+    def matrix(self, rows: Sequence[Row]) -> "sparse.csr_matrix":
+        from scipy import sparse
+
+        columns, values = zip(*map(self.vector, rows), strict=True)
+        ends = np.cumsum([0, *map(len, columns)])
+        return sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), ends), (len(rows), len(self.terms)))

@@ -1,7 +1,6 @@
 """Build objects from the config, and bring back the config of an earlier run."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +8,14 @@ import hydra
 from omegaconf import DictConfig, OmegaConf
 
 from ..errors import TalkiesError
+from ..reports.run_folder import CONFIG_FILE, flattened
 
 PACKAGE = __name__.partition(".")[0]  # `src` in a checkout, `talkies` when installed
 PACKAGE_FOLDER = Path(__file__).parents[1]
 CONFIG_FOLDER = PACKAGE_FOLDER / "conf" if (PACKAGE_FOLDER / "conf").is_dir() else PACKAGE_FOLDER.parent / "conf"
-CONFIG_FILE = "config.yaml"
 MODES = ("resume", "checkpoint", "score")
 
+OmegaConf.register_new_resolver("talkies.package", lambda: PACKAGE, replace=True)
 OmegaConf.register_new_resolver("talkies.sample", lambda: str(PACKAGE_FOLDER / "sample"), replace=True)
 OmegaConf.register_new_resolver("talkies.either", lambda first, second: first or second, replace=True)
 
@@ -37,7 +37,7 @@ def build(node: DictConfig, **overrides: Any) -> Any:
 def save_config(cfg: DictConfig, folder: Path) -> None:
     """With paths made absolute, so that the run can be taken up from any directory."""
     saved = plain(cfg)
-    for group, key in (("data", "path"), ("model", "init_from"), ("model", "encoder")):
+    for group, key in (("data", "path"), ("model", "init_from"), ("model", "teacher"), ("model", "encoder")):
         if (path := saved[group].get(key)) and Path(str(path)).exists():
             saved[group][key] = os.path.abspath(str(path))
     OmegaConf.save(OmegaConf.create(saved), folder / CONFIG_FILE)
@@ -68,14 +68,6 @@ def earlier_config(cfg: DictConfig, run_folder: Path, overridden: list[str]) -> 
                 "To go on with other settings, start a new run with model.init_from."
             )
     return saved
-
-
-def flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            yield from flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def _same(given: Any, saved: Any) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import TalkiesError
+from ..reports.run_folder import METRICS_FILE
 from .config import PACKAGE
 
 
@@ -25,9 +26,9 @@ def claimed(folder: Path, resuming: bool) -> Iterator[None]:
     if not is_main_process():
         yield
         return
-    if (folder / "metrics.json").exists():
+    if (folder / METRICS_FILE).exists():
         raise TalkiesError(f"{folder} holds a finished run. Choose another folder.")
-    if not resuming and any((folder / name).exists() for name in ("checkpoints", "export")):
+    if not resuming and any(any(folder.glob(name)) for name in ("checkpoints", "fold*/checkpoints", "export")):
         raise TalkiesError(f"{folder} holds an unfinished run. Go on with resume={folder}, or choose another folder.")
     try:
         lock = FileLock(folder / ".lock").acquire(timeout=0)

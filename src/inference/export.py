@@ -2,36 +2,59 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+import numpy as np
 
 from ..atomic import atomic_path
 from ..data.cleaning import Cleaning
+from ..data.texts import Texts
 from ..errors import TalkiesError
+from ..models.calibration import rescaled
 from ..models.protocols import EarlierRun, Predictor
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "export.json"
 MODEL_FOLDER = "model"
+LEARNT_FROM_FILE = "learnt_from.txt"  # a hash of each training text, so that later scores can leave them out
 
 
 @dataclass(frozen=True)
 class Manifest:
     kind: str
     labels: list[str]
-    thresholds: list[float]
     language: str
     min_words: int
     cleaning: Cleaning
+    thresholds: list[float] | None = None  # None leaves the choice to the model
+    calibration: tuple[float, float] = (1.0, 0.0)  # slope and offset, in logits
+    extra_labels: list[str] = field(default_factory=list)  # such as sub-genres; their columns follow the labels'
+    extra_threshold: float = 0.5
+
+    def calibrate(self, probabilities: np.ndarray) -> np.ndarray:
+        return rescaled(probabilities, *self.calibration)
+
+    def answer(self, predictor: Predictor, texts: Texts) -> tuple[np.ndarray, np.ndarray]:
+        """Probabilities and choices, each [texts, labels + extra labels]."""
+        if self.thresholds is None and hasattr(predictor, "decide"):
+            return predictor.decide(texts)
+        probabilities, n = predictor.predict(texts).astype(np.float64), len(self.labels)
+        probabilities[:, :n] = self.calibrate(probabilities[:, :n])
+        thresholds = (self.thresholds or [0.5] * n) + [self.extra_threshold] * len(self.extra_labels)
+        return probabilities, probabilities >= thresholds
 
 
-def write_export(folder: Path, manifest: Manifest, predictor: Predictor, card: Callable[[], str]) -> None:
+def write_export(
+    folder: Path, manifest: Manifest, predictor: Predictor, learnt_from: list[str], card: Callable[[], str]
+) -> None:
     """The card is written last, since it tells what saving the model found."""
     with atomic_path(folder) as partial:
         (partial / MODEL_FOLDER).mkdir(parents=True)
         predictor.save(partial / MODEL_FOLDER)
         fields = {"format_version": FORMAT_VERSION, **asdict(manifest)}
-        (partial / MANIFEST_FILE).write_text(json.dumps(fields, indent=2))
+        (partial / MANIFEST_FILE).write_text(json.dumps(fields, indent=2) + "\n")
+        (partial / LEARNT_FROM_FILE).write_text("\n".join(learnt_from) + "\n")
         (partial / "README.md").write_text(card(), "utf-8")
 
 
@@ -52,4 +75,5 @@ def read_export(path: str | Path) -> tuple[Manifest, Path]:
 
 def open_earlier(path: str) -> EarlierRun:
     manifest, folder = read_export(path)
-    return EarlierRun(manifest.labels, manifest.kind, folder)
+    learnt_from = set(folder.with_name(LEARNT_FROM_FILE).read_text().split())
+    return EarlierRun(manifest.labels, manifest.kind, manifest.cleaning, manifest.calibration, folder, learnt_from)

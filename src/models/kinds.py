@@ -11,7 +11,10 @@ _MODULES = {
     "prior": ".prior",
     "tfidf_linear": ".tfidf.predictor",
     "chunked_encoder": ".neural.predictor",
+    "classical": ".classical.predictor",
+    "blend": ".blend",
 }
+LIGHT_KINDS = {"prior", "tfidf_linear", "classical"}  # they use one core and little memory
 
 
 def load_predictor(kind: str, folder: Path, runtime: Runtime) -> Predictor:

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from ..data.cleaning import Cleaning
 from ..data.texts import Texts
+from ..errors import TalkiesError
 from ..training.settings import TrainerSettings
 
 if TYPE_CHECKING:
@@ -23,7 +25,11 @@ class Runtime:
 
 
 class Predictor(Protocol):
-    """A fitted model. The harness scores the very object that an export holds."""
+    """A fitted model. The harness scores the very object that an export holds.
+
+    It may also have `extra_labels`, whose columns follow the labels'; `decide(texts)`, to choose label sets by
+    itself; and `telling_words(text, label, count)`, for explanations.
+    """
 
     kind: str  # its key in `kinds.py`
 
@@ -38,15 +44,29 @@ class LabelProblem:
     labels: list[str]
     texts: "StoredTexts"
     truth: np.ndarray  # bool [texts, labels]
-    validation_texts: "StoredTexts"
-    validate: Callable[[np.ndarray], dict[str, float]]  # scores probabilities for those texts
+    extra_labels: list[str]  # such as sub-genres: more to learn from, which a model may ignore
+    extra_truth: np.ndarray
+    cleaning: Cleaning
+    held_back: "StoredTexts | None"
+    validate: Callable[[np.ndarray], dict[str, float]]  # scores probabilities for the validation texts
+
+    @property
+    def validation_texts(self) -> "StoredTexts":
+        if self.held_back is None:
+            raise TalkiesError(
+                "This model needs a validation set, so it takes neither task.refit nor task.val_share=0."
+            )
+        return self.held_back
 
 
 @dataclass(frozen=True)
 class EarlierRun:
     labels: list[str]
     kind: str
+    cleaning: Cleaning
+    calibration: tuple[float, float]
     folder: Path  # where its predictor was saved
+    learnt_from: set[str]  # digests of texts
 
 
 @dataclass
@@ -54,9 +74,17 @@ class Run:
     folder: Path
     seed: int
     trainer: TrainerSettings
-    open_earlier: Callable[[str], EarlierRun]  # from the path of a run or of its export
+    opener: Callable[[str], EarlierRun]
+    is_main: bool = True  # of the processes under `accelerate launch`
     checkpoint: Path | None = None  # take the weights from here, and do not train
     notes: dict[str, Any] = field(default_factory=dict)  # what the model adds to metrics.json
+    inherited: set[str] = field(default_factory=set)  # texts that earlier runs learnt from
+
+    def open_earlier(self, path: str) -> EarlierRun:
+        """The one way to build on an earlier run or export. The task will not test on what that one learnt from."""
+        earlier = self.opener(path)
+        self.inherited.update(earlier.learnt_from)
+        return earlier
 
 
 class LabelModel(Protocol):

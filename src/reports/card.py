@@ -10,6 +10,7 @@ HEADLINE = {
     "map": "mAP",
     "hamming_loss": "Hamming loss",
     "exact_match": "exact match",
+    "ece": "calibration error",
 }
 
 
@@ -19,13 +20,17 @@ def with_interval(scores: dict[str, Any], name: str) -> str:
 
 
 def results_table(metrics: dict[str, Any]) -> str:
-    """Markdown that also lines up in a terminal."""
     rows = [[f"{metrics['data']['test']} test documents", metrics["name"], "label prior"]]
     rows += [
         [title, *(with_interval(metrics[key], name) for key in ("test", "prior"))] for name, title in HEADLINE.items()
     ]
+    return aligned(rows)
+
+
+def aligned(rows: list[list[str]]) -> str:
+    """A Markdown table that also lines up in a terminal."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
+    rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
 
 
@@ -37,6 +42,15 @@ def model_card(manifest: Manifest, metrics: dict[str, Any], model_settings: dict
         f"- `--backend {backend}` differs from torch by at most {difference:.1e} in the probabilities checked.\n"
         for backend, difference in metrics.get("onnx_difference", {}).items()
     )
+    extra = ""
+    if "extra" in metrics:
+        each = metrics["extra"]["per_label"]
+        rows = [
+            [name, str(s["support"]), *(f"{s[m]:.2f}" if s["support"] else "" for m in ("f1", "ap"))]
+            for name, s in each.items()
+        ]
+        extra = f"\n## Extra labels\n\n{aligned([['Label', 'Test documents', 'F1', 'AP'], *rows])}\n"
+    folds = f" The scores pool {data['folds']} folds, and this model is the first fold's." * bool(data["folds"])
     return f"""# {metrics["name"]}
 
 A talkies model of the kind `{manifest.kind}`. Use it with `talkies classify --model THIS_FOLDER FILE`.
@@ -47,8 +61,8 @@ Labels: {", ".join(manifest.labels)}.
 
 {results_table(metrics)}
 
-Brackets hold 95% bootstrap intervals. Thresholds were tuned on validation.
-
+Brackets hold 95% bootstrap intervals.{folds}
+{extra}
 ## Data
 
 {data["train"]} training and {data["val"]} validation documents from `{data["source"]}`.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..tasks.labels import Predictions
+from ..tasks.predictions import Predictions
 from .pages import MOST_LABELS, plain
 
 

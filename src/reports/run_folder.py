@@ -1,16 +1,26 @@
 """The files in which a run leaves its results."""
 
+import csv
 import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import yaml
+
 from ..atomic import atomic_path
 from ..data.corpus import Finding
-from ..data.tables import write_table
-from ..tasks.labels import Predictions
+from ..data.tables import from_text, write_table
+from ..errors import TalkiesError
+from ..tasks.label_splits import label_matrix
+from ..tasks.predictions import Predictions
 
 METRICS_FILE = "metrics.json"
+CONFIG_FILE = "config.yaml"
 
 
 def write_metrics(folder: Path, metrics: dict[str, Any]) -> None:
@@ -41,3 +51,40 @@ def write_predictions(path: Path, predictions: Predictions) -> None:
 
 def write_findings(path: Path, findings: list[Finding]) -> None:
     write_table(path, ["kind", "name", "detail"], map(vars, findings))
+
+
+@dataclass
+class FinishedRun:
+    folder: Path
+    metrics: dict[str, Any]
+    settings: dict[str, Any]  # by dotted key
+
+    @cached_property
+    def test(self) -> Predictions:
+        labels = self.metrics["labels"]
+        with (self.folder / "test_predictions.csv").open(encoding="utf-8-sig", newline="") as file:
+            rows = sorted(list(csv.reader(file))[1:])
+        truth, chosen = (label_matrix([from_text(row[i]).split("|") for row in rows], labels) for i in (1, 2))
+        return Predictions([row[0] for row in rows], labels, np.array([row[3:] for row in rows], float), chosen, truth)
+
+
+def find_runs(paths: Iterable[Path]) -> list[FinishedRun]:
+    """Finished runs at any depth under the given folders."""
+    files = dict.fromkeys(file.resolve() for path in paths for file in sorted(path.rglob(METRICS_FILE)))
+    return [_read_run(file.parent) for file in files if file.with_name(CONFIG_FILE).exists()]
+
+
+def _read_run(folder: Path) -> FinishedRun:
+    try:
+        settings = dict(flattened(yaml.safe_load((folder / CONFIG_FILE).read_bytes())))
+        return FinishedRun(folder, json.loads((folder / METRICS_FILE).read_bytes()), settings)
+    except (ValueError, AttributeError, yaml.YAMLError) as error:
+        raise TalkiesError(f"The run in {folder} is damaged: {error}") from error
+
+
+def flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

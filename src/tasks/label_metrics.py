@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torchmetrics.functional import classification as metrics
 
-from ..errors import check_choice
+from .predictions import Predictions
 
 _COUNTED = {
     "precision": metrics.multilabel_precision,
@@ -39,6 +39,9 @@ def measure(probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray) ->
         scores[f"label_{name}"] = np.where(has_positives, values, np.nan)
     scores["hamming_loss"] = metrics.multilabel_hamming_distance(decided, average="micro", **shared).numpy()
     scores["exact_match"] = metrics.multilabel_exact_match(decided, **shared).numpy()
+    scores["absent_f1"] = metrics.binary_f1_score(1 - decided, 1 - target, validate_args=False).numpy()
+    # Expected calibration error, over all pairs of text and label in 15 equal bins.
+    scores["ece"] = metrics.binary_calibration_error(ranked.T, target, validate_args=False).numpy()
     return scores
 
 
@@ -47,10 +50,9 @@ def summary(probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray) ->
     return {name: float(value) for name, value in scores.items() if not name.startswith("label_")}
 
 
-def report(
-    probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray, labels: list[str], resamples: int
-) -> dict[str, Any]:
+def report(answers: Predictions, resamples: int) -> dict[str, Any]:
     """Every metric with its 95% interval from resampling the texts, ready for JSON."""
+    probabilities, chosen, truth, labels = answers.probabilities, answers.chosen, answers.truth, answers.labels
     scores = measure(probabilities, chosen, truth)
     random = np.random.default_rng(0)  # the same draws for every model
     draws = [
@@ -76,22 +78,3 @@ def report(
             for i, label in enumerate(labels)
         },
     }
-
-
-def tune_thresholds(probabilities: np.ndarray, truth: np.ndarray, rule: str) -> np.ndarray:
-    """A threshold for each label: one shared by all for the best micro-F1, or each for its own F1."""
-    check_choice("task.thresholds", rule, ["global", "per_label"])
-    thresholds = np.full(truth.shape[1], _best_cut(probabilities.ravel(), truth.ravel()))
-    if rule == "per_label":
-        for label in np.flatnonzero(truth.any(0)):
-            thresholds[label] = _best_cut(probabilities[:, label], truth[:, label])
-    return thresholds
-
-
-def _best_cut(scores: np.ndarray, truth: np.ndarray) -> float:
-    """Halfway between two scores, so that rounding differences between backends do not cross it."""
-    order = np.argsort(-scores)
-    ranked = np.append(scores[order], 0.0)
-    f1 = 2 * np.cumsum(truth[order]) / (np.arange(1, len(order) + 1) + truth.sum())
-    best = np.argmax(np.where(ranked[:-1] > ranked[1:], f1, -1))  # a cut cannot part equal scores
-    return float(ranked[best : best + 2].mean())

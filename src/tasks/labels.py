@@ -1,42 +1,35 @@
 """The task of predicting a set of labels for each document."""
 
 import logging
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..data.corpus import Corpus
-from ..data.splits import SPLITS, assign_splits
 from ..errors import TalkiesError, check_choice
 from ..inference.export import Manifest
-from ..models.protocols import LabelProblem, Predictor
-from .label_metrics import report, summary, tune_thresholds
+from ..models.calibration import fit_platt, logit
+from ..models.protocols import LabelModel, LabelProblem, Predictor, Run
+from .label_metrics import report, summary
+from .label_splits import Split, cross_validation, held_out, label_matrix
+from .predictions import Predictions
+from .thresholds import RULES, tune_thresholds
 
 log = logging.getLogger(__name__)
 
 MAIN_METRICS = ("map", "micro_f1", "macro_f1")
-MAX_LABELS = 5000
 _MOST_WORDS_ASKED = 300
 
 
 @dataclass(frozen=True)
-class Split:
-    """A corpus with its labels as a matrix, and the rows of each side."""
-
-    corpus: Corpus
-    labels: list[str]
-    truth: np.ndarray  # bool [works, labels]
-    rows: dict[str, np.ndarray]
-
-
-@dataclass(frozen=True)
-class Predictions:
-    ids: list[str]
-    labels: list[str]
-    probabilities: np.ndarray
-    chosen: np.ndarray
-    truth: np.ndarray
+class Outcome:
+    split: Split
+    predictor: Predictor
+    manifest: Manifest
+    learnt_from: list[str]  # digests of the texts
+    predictions: dict[str, Predictions]  # val, test, and on test the extra labels and the prior
 
 
 @dataclass
@@ -45,97 +38,134 @@ class LabelTask:
 
     metric: str
     thresholds: str
+    folds: int | None
+    refit: bool
     val_share: float
     test_share: float
     split_seed: int
+    min_extra_documents: int
     bootstrap: int
 
     def __post_init__(self) -> None:
         check_choice("task.metric", self.metric, MAIN_METRICS)
-        check_choice("task.thresholds", self.thresholds, ["global", "per_label"])
+        check_choice("task.thresholds", self.thresholds, [*RULES, "model"])
 
-    def split(self, corpus: Corpus) -> Split:
-        labels = sorted({label for entry in corpus.entries for label in entry.labels})
-        if not 0 < len(labels) <= MAX_LABELS:
-            raise TalkiesError(f"The corpus has {len(labels)} labels; 1 to {MAX_LABELS} can be learnt.")
-        truth = _truth(corpus, labels)
-        shares = {"val": self.val_share, "test": self.test_share}
-        sides = assign_splits([entry.split for entry in corpus.entries], truth, corpus.groups, shares, self.split_seed)
-        if dropped := [entry.id for entry, side in zip(corpus.entries, sides, strict=True) if side == "dropped"]:
-            log.warning("%d left out, as their near-duplicates are held out: %s", len(dropped), ", ".join(dropped))
-        rows = {name: np.flatnonzero(sides == name) for name in SPLITS}
-        for name, consequence in (
-            ("train", "they cannot be learnt"),
-            ("test", "macro averages leave them out"),
-        ):
-            if absent := [label for label, seen in zip(labels, truth[rows[name]].sum(0), strict=True) if not seen]:
-                log.warning("No %s document has the labels %s: %s.", name, ", ".join(absent), consequence)
-        return Split(corpus, labels, truth, rows)
+    def splits(self, corpus: Corpus) -> list[Split]:
+        if not self.folds:
+            return [held_out(corpus, {"val": self.val_share, "test": self.test_share}, self.split_seed)]
+        if not self.val_share and self.thresholds != "model":
+            raise TalkiesError("Thresholds are tuned on validation: task.val_share must be above 0.")
+        return cross_validation(corpus, self.folds, self.val_share, self.split_seed)
 
-    def split_for_scoring(self, corpus: Corpus, labels: list[str]) -> Split:
-        """The corpus's test split if it names one, else all of it, under a trained model's labels."""
-        found = {label.casefold(): label for entry in corpus.entries for label in entry.labels}
-        unknown = sorted(found[name] for name in found.keys() - {label.casefold() for label in labels})
-        if len(unknown) == len(found):
-            raise TalkiesError(f"The corpus has none of the model's labels ({', '.join(labels)}).")
-        if unknown:
-            log.warning("Not scored, since the model does not know them: %s", ", ".join(unknown))
-        given = np.array([entry.split == "test" for entry in corpus.entries])
-        return Split(corpus, labels, _truth(corpus, labels), {"test": np.flatnonzero(given | ~given.any())})
-
-    def problem(self, split: Split) -> LabelProblem:
-        """All that a model may see: the training set, and the score of its answers on validation."""
-        train, val = split.rows["train"], split.rows["val"]
-
-        def validate(probabilities: np.ndarray) -> dict[str, float]:
-            chosen = _checked(probabilities) >= tune_thresholds(probabilities, split.truth[val], self.thresholds)
-            scores = summary(probabilities, chosen, split.truth[val])
-            return {"score": scores[self.metric], **{name: scores[name] for name in MAIN_METRICS}}
-
-        texts = split.corpus.texts
-        return LabelProblem(split.labels, texts.select(train), split.truth[train], texts.select(val), validate)
-
-    def finish(self, split: Split, predictor: Predictor) -> tuple[Manifest, dict[str, Predictions]]:
-        """Tune the thresholds on validation, and answer for validation and test."""
-        corpus, val = split.corpus, split.rows["val"]
-        probabilities = _checked(predictor.predict(corpus.texts.select(val)))
-        thresholds = tune_thresholds(probabilities, split.truth[val], self.thresholds).tolist()
-        # A model that learnt from plots may judge a paragraph; one that learnt from films may not.
-        min_words = min(_MOST_WORDS_ASKED, int(np.percentile(corpus.words[split.rows["train"]], 5)) // 4)
-        manifest = Manifest(predictor.kind, split.labels, thresholds, corpus.language, min_words, corpus.cleaning)
-        return manifest, {
-            "val": _decide(split, "val", probabilities, manifest),
-            **self.test(split, predictor, manifest),
-        }
+    def run(self, model: LabelModel, split: Split, run: Run) -> Outcome | None:
+        """Fit, tune on validation, and answer for test. Processes other than the main one only help to fit."""
+        train, texts = split.rows["train"], split.corpus.texts
+        problem = self._problem(split, train, split.rows.get("val"))
+        predictor = model.fit(problem, run)
+        if not run.is_main:
+            return None
+        manifest, predictions = self._tune(split, predictor)
+        if self.refit and "val" in split.rows:
+            train = np.union1d(train, split.rows["val"])
+            predictor = model.fit(self._problem(split, train, None), replace(run, folder=run.folder / "refit"))
+            manifest = replace(manifest, extra_labels=list(getattr(predictor, "extra_labels", ())))
+        test = split.rows["test"]
+        if run.inherited and (seen := np.isin(texts.select(test).digests, list(run.inherited))).any():
+            log.warning(
+                "%d test documents are not scored: an earlier run that this builds on learnt from them.", seen.sum()
+            )
+            if seen.all():
+                raise TalkiesError("No test document is left that the earlier run did not learn from.")
+            split = replace(split, rows=split.rows | {"test": test[~seen]})
+        learnt_from = sorted({*texts.select(train).digests, *run.inherited})
+        return Outcome(split, predictor, manifest, learnt_from, predictions | self.test(split, predictor, manifest))
 
     def test(self, split: Split, predictor: Predictor, manifest: Manifest) -> dict[str, Predictions]:
-        probabilities = _checked(predictor.predict(split.corpus.texts.select(split.rows["test"])))
-        return {"test": _decide(split, "test", probabilities, manifest)}
+        rows, n = split.rows["test"], len(split.labels)
+        probabilities, chosen = manifest.answer(predictor, split.corpus.texts.select(rows))
+        test = Predictions(
+            _ids(split, rows), split.labels, _checked(probabilities[:, :n]), chosen[:, :n], split.truth[rows]
+        )
+        predictions = {"test": test, "prior": self._prior(split, test)}
+        if (extra_truth := _extra_truth(split, rows, manifest.extra_labels)).any():
+            predictions["extra"] = Predictions(
+                test.ids, manifest.extra_labels, probabilities[:, n:], chosen[:, n:], extra_truth
+            )
+        return predictions
 
-    def score(self, predictions: Predictions, with_intervals: bool) -> dict[str, Any]:
-        resamples = self.bootstrap * with_intervals
-        return report(predictions.probabilities, predictions.chosen, predictions.truth, predictions.labels, resamples)
+    def score(self, predictions: dict[str, Predictions]) -> dict[str, dict[str, Any]]:
+        return {name: report(answers, self.bootstrap * (name == "test")) for name, answers in predictions.items()}
 
-    def prior_scores(self, split: Split) -> dict[str, float]:
-        """The trivial baseline on test. With no training side it is given the test set's own shares."""
-        train, val, test = (split.truth[split.rows.get(name, split.rows["test"])] for name in SPLITS)
-        thresholds = tune_thresholds(np.tile(train.mean(0), (len(val), 1)), val, self.thresholds)
-        probabilities = np.tile(train.mean(0), (len(test), 1))
-        return summary(probabilities, probabilities >= thresholds, test)
+    def _problem(self, split: Split, train: np.ndarray, val: np.ndarray | None) -> LabelProblem:
+        """All that a model may see: the training set, and the score of its answers on validation."""
+
+        def validate(probabilities: np.ndarray) -> dict[str, float]:
+            truth = split.truth[val]
+            scores = summary(
+                probabilities, _checked(probabilities) >= self._thresholds(split, probabilities, truth), truth
+            )
+            return {"score": scores[self.metric], **{name: scores[name] for name in MAIN_METRICS}}
+
+        corpus = split.corpus
+        counts = Counter(label for row in train for label in corpus.entries[row].extra_labels)
+        extra = sorted(label for label, n in counts.items() if n >= self.min_extra_documents)
+        return LabelProblem(
+            labels=split.labels,
+            texts=corpus.texts.select(train),
+            truth=split.truth[train],
+            extra_labels=extra,
+            extra_truth=_extra_truth(split, train, extra),
+            cleaning=corpus.cleaning,
+            held_back=None if val is None else corpus.texts.select(val),
+            validate=validate,
+        )
+
+    def _tune(self, split: Split, predictor: Predictor) -> tuple[Manifest, dict[str, Predictions]]:
+        corpus, n = split.corpus, len(split.labels)
+        # A model that learnt from plots may judge a paragraph; one that learnt from films may not.
+        min_words = min(_MOST_WORDS_ASKED, int(np.percentile(corpus.words[split.rows["train"]], 5)) // 4)
+        manifest = Manifest(predictor.kind, split.labels, corpus.language, min_words, corpus.cleaning)
+        manifest = replace(manifest, extra_labels=list(getattr(predictor, "extra_labels", ())))
+        if "val" not in split.rows:
+            return manifest, {}
+        val, truth = split.rows["val"], split.truth[split.rows["val"]]
+        probabilities, chosen = manifest.answer(predictor, corpus.texts.select(val))
+        if self.thresholds != "model":
+            manifest = replace(
+                manifest, calibration=fit_platt(logit(_checked(probabilities[:, :n])).ravel(), truth.ravel())
+            )
+            if (extra_truth := _extra_truth(split, val, manifest.extra_labels)).any():
+                manifest = replace(
+                    manifest, extra_threshold=float(tune_thresholds(probabilities[:, n:], extra_truth, "global")[0])
+                )
+            probabilities = manifest.calibrate(probabilities[:, :n])
+            manifest = replace(manifest, thresholds=self._thresholds(split, probabilities, truth).tolist())
+            chosen = probabilities >= manifest.thresholds
+        return manifest, {
+            "val": Predictions(_ids(split, val), split.labels, probabilities[:, :n], chosen[:, :n], truth)
+        }
+
+    def _thresholds(self, split: Split, probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        if self.thresholds == "model":
+            return np.full(truth.shape[1], 0.5)
+        shares = split.truth[split.rows.get("train", split.rows["test"])].mean(0)
+        return tune_thresholds(probabilities, truth, self.thresholds, shares)
+
+    def _prior(self, split: Split, test: Predictions) -> Predictions:
+        """The trivial baseline. A side that the split lacks is stood in for by the one before it, or by test."""
+        train = split.truth[split.rows.get("train", split.rows["test"])]
+        val = split.truth[split.rows["val"]] if "val" in split.rows else train
+        thresholds = tune_thresholds(np.tile(train.mean(0), (len(val), 1)), val, "global")
+        probabilities = np.tile(train.mean(0), (len(test.ids), 1))
+        return replace(test, probabilities=probabilities, chosen=probabilities >= thresholds)
 
 
-def _truth(corpus: Corpus, labels: list[str]) -> np.ndarray:
-    column = {label.casefold(): i for i, label in enumerate(labels)}
-    truth = np.zeros((len(corpus.entries), len(labels)), bool)
-    for row, entry in zip(truth, corpus.entries, strict=True):
-        row[[column[label.casefold()] for label in entry.labels if label.casefold() in column]] = True
-    return truth
+def _ids(split: Split, rows: np.ndarray) -> list[str]:
+    return [split.corpus.entries[row].id for row in rows]
 
 
-def _decide(split: Split, side: str, probabilities: np.ndarray, manifest: Manifest) -> Predictions:
-    rows = split.rows[side]
-    ids = [split.corpus.entries[row].id for row in rows]
-    return Predictions(ids, split.labels, probabilities, probabilities >= manifest.thresholds, split.truth[rows])
+def _extra_truth(split: Split, rows: np.ndarray, labels: list[str]) -> np.ndarray:
+    return label_matrix([split.corpus.entries[row].extra_labels for row in rows], labels)
 
 
 def _checked(probabilities: np.ndarray) -> np.ndarray:

@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
-from talkies.tasks.label_metrics import report, summary, tune_thresholds
+from talkies.tasks.label_metrics import report, summary
+from talkies.tasks.predictions import Predictions
+from talkies.tasks.thresholds import tune_thresholds
 
 
 def example(seed, n=40):
@@ -45,7 +47,7 @@ def test_no_threshold_beats_the_tuned_one(seed):
 
 def test_a_label_without_positives_is_left_out_of_macro_averages():
     truth = np.array([[True, False], [False, False]])
-    scores = report(truth * 0.8 + 0.1, truth, truth, ["seen", "unseen"], resamples=5)
+    scores = report(Predictions([], ["seen", "unseen"], truth * 0.8 + 0.1, truth, truth), resamples=5)
     assert (scores["macro_f1"], scores["map"], scores["per_label"]["unseen"]["f1"]) == (1, 1, None)
 
 
@@ -53,7 +55,7 @@ def test_intervals_hold_the_score_and_narrow_with_more_texts():
     widths = []
     for n in (40, 640):
         scores, truth = example(0, n)
-        result = report(scores, scores >= 0.5, truth, list("abc"), resamples=100)
+        result = report(Predictions([], list("abc"), scores, scores >= 0.5, truth), resamples=100)
         low, high = result["intervals"]["micro_f1"]
         assert low < result["micro_f1"] < high
         widths.append(high - low)

@@ -20,10 +20,11 @@ from ...training.checkpoints import load_checkpoint
 from ...training.encoders import freeze_lower_layers
 from ...training.objective import Objective
 from ..protocols import EarlierRun, LabelProblem, Run
+from ..teaching import soft_targets
 from .examples import SampledChunks
 from .fitted import N_CHECKED, FittedEncoder
-from .losses import make_loss
-from .network import ChunkClassifier, Head, MeanOfTokens
+from .losses import make_loss, smoothed_shares
+from .network import ChunkClassifier, ExtraTargets, Head, MeanOfTokens
 from .predictor import ChunkedPredictor
 from .tokenising import tokenizer_and_chunking
 from .torch_engine import TorchEngine
@@ -45,6 +46,9 @@ class FinetunedEncoder:
     loss: str
     frozen_layers: int | None
     dropout: float | None
+    extra_weight: float
+    teacher: str | None
+    teacher_weight: float
     onnx: bool
 
     def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
@@ -54,7 +58,7 @@ class FinetunedEncoder:
             if progress.data != _fingerprint(problem):
                 raise TalkiesError(f"The training data has changed since {run.checkpoint} was written.")
         else:
-            objective = self.objective(problem, network, tokenizer, chunking)
+            objective = self.objective(problem, run, network, tokenizer, chunking)
             progress = loop.fit(objective, run.trainer, run.seed, run.folder)
         run.notes["training"] = {
             "steps": progress.step,
@@ -83,32 +87,42 @@ class FinetunedEncoder:
         if self.frozen_layers is not None:
             freeze_lower_layers(encoder.model, self.frozen_layers)
 
-        shares = (problem.truth.sum(0) + 0.5) / (len(problem.truth) + 1)
+        shares = smoothed_shares(problem.truth)
         head = Head(encoder.width, len(shares), self.pooling)
         # Start at the loss's best constant answer, so that the first steps are not spent on finding it.
         head.linear.bias.data = torch.tensor(shares).float().logit() * (self.loss == "bce")
         if earlier:
             _copy_shared_labels(head, problem.labels, earlier)
-        return ChunkClassifier(encoder, head, make_loss(self.loss, shares)), tokenizer, chunking
+        extra = (
+            ExtraTargets(encoder.width, problem.extra_truth, self.extra_weight) if self._learns_extra(problem) else None
+        )
+        return ChunkClassifier(encoder, head, make_loss(self.loss, shares), extra), tokenizer, chunking
+
+    def _learns_extra(self, problem: LabelProblem) -> bool:
+        return bool(problem.extra_labels and self.extra_weight)
 
     def objective(
-        self, problem: LabelProblem, network: ChunkClassifier, tokenizer: Tokenizer, chunking: Chunking
+        self, problem: LabelProblem, run: Run, network: ChunkClassifier, tokenizer: Tokenizer, chunking: Chunking
     ) -> Objective:
+        held_back = problem.validation_texts
+
         def validate(accelerator: Accelerator) -> dict[str, float]:
-            shares = np.array_split(np.arange(len(problem.validation_texts)), accelerator.num_processes)
-            mine = problem.validation_texts.select(shares[accelerator.process_index])
+            shares = np.array_split(np.arange(len(held_back)), accelerator.num_processes)
+            mine = held_back.select(shares[accelerator.process_index])
             precision = accelerator.mixed_precision.replace("no", "fp32")
             engine = TorchEngine(network.encoder, network.head, accelerator.device, precision)
             probabilities = ChunkedPredictor(tokenizer, chunking, engine).predict(mine)
             return problem.validate(np.array(gather_object(list(probabilities))))
 
         rows = problem.texts.derive(token_step(tokenizer))
-        examples = SampledChunks(rows, problem.truth, chunking, self.chunks_per_text, _fingerprint(problem))
+        targets = soft_targets(problem, run, self.teacher, self.teacher_weight)
+        targets = np.hstack([targets, problem.extra_truth]) if self._learns_extra(problem) else targets
+        examples = SampledChunks(rows, targets, chunking, self.chunks_per_text, _fingerprint(problem))
         return Objective(network, network.encoder.model, examples, validate)
 
 
 def _fingerprint(problem: LabelProblem) -> str:
-    return fingerprint(problem.texts.digest, problem.labels, problem.truth.tobytes())
+    return fingerprint(problem.texts.digests, problem.labels, problem.truth.tobytes())
 
 
 @torch.no_grad()

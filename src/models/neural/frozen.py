@@ -60,7 +60,7 @@ class FrozenEncoder:
             content.update(weights.numpy().tobytes())
         head = Head(encoder.width, len(problem.labels), "mean")
         engine = TorchEngine.for_inference(encoder, head, run.trainer.device)
-        examples = list(islice(problem.validation_texts.derive(token_step(tokenizer)), N_CHECKED * self.onnx))
+        examples = list(islice(problem.texts.derive(token_step(tokenizer)), N_CHECKED * self.onnx))
         predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, content.hexdigest())
 
         vectors = predictor.embed(problem.texts)

@@ -19,8 +19,12 @@ class AsymmetricLoss(nn.Module):
         return -(targets * functional.logsigmoid(logits) + (1 - targets) * if_absent).mean()
 
 
+def smoothed_shares(truth: np.ndarray) -> np.ndarray:
+    """How common each label is, never quite 0 or 1."""
+    return (truth.sum(0) + 0.5) / (len(truth) + 1)
+
+
 def make_loss(name: str, shares: np.ndarray) -> nn.Module:
-    """`shares` is how common each label is in training."""
     check_choice("model.loss", name, ["bce", "weighted", "asymmetric"])
     if name == "asymmetric":
         return AsymmetricLoss()

@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoTokenizer
 
 from ...errors import check_choice
 from ...training.encoders import from_hub, load_encoder
+from .losses import smoothed_shares
 
 
 class MeanOfTokens(nn.Module):
@@ -72,12 +74,27 @@ class Head(nn.Module):
         return logits.mean(-2) if self.pooling == "mean" else logits.amax(-2)
 
 
-class ChunkClassifier(nn.Module):
-    def __init__(self, encoder: MeanOfTokens | SentenceEncoder, head: Head, loss: nn.Module) -> None:
+class ExtraTargets(nn.Module):
+    """A second head, used only in training: telling sub-genres apart gives the encoder more to learn from."""
+
+    def __init__(self, width: int, truth: np.ndarray, weight: float) -> None:
         super().__init__()
-        self.encoder, self.head, self.loss = encoder, head, loss
+        self.weight = weight
+        self.head = Head(width, truth.shape[1], "mean")
+        self.head.linear.bias.data = torch.tensor(smoothed_shares(truth)).float().logit()
+
+    def forward(self, vectors: Tensor, targets: Tensor) -> Tensor:
+        return self.weight * nn.functional.binary_cross_entropy_with_logits(self.head(vectors), targets)
+
+
+class ChunkClassifier(nn.Module):
+    def __init__(self, encoder: MeanOfTokens, head: Head, loss: nn.Module, extra: ExtraTargets | None) -> None:
+        super().__init__()
+        self.encoder, self.head, self.loss, self.extra = encoder, head, loss, extra
 
     def forward(self, input_ids: Tensor, targets: Tensor, attention_mask: Tensor | None = None) -> Tensor:
         vectors = self.encoder(input_ids, attention_mask).unflatten(0, (len(targets), -1))  # [texts, chunks, width]
+        n_labels = self.head.linear.out_features
         with torch.autocast(vectors.device.type, enabled=False):
-            return self.loss(self.head(vectors), targets)
+            loss = self.loss(self.head(vectors), targets[:, :n_labels])
+            return loss + self.extra(vectors, targets[:, n_labels:]) if self.extra else loss

@@ -1,1 +1,1 @@
-"""TF-IDF with logistic regression."""
+"""Linear models over TF-IDF vectors."""

@@ -1,34 +1,60 @@
 """A linear model over TF-IDF vectors, in numpy alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ...data.texts import Texts
+from ...data.texts import Step, Texts
 from ...features.tfidf import Tfidf
-from ...features.words import WORD_COUNTS
+from ...features.words import split_words, term_sequence, term_step
+from ..calibration import sigmoid
 from ..protocols import Runtime
 
 
 @dataclass
 class TfidfPredictor:
     tfidf: Tfidf
-    weights: np.ndarray  # [terms, labels]
+    weights: np.ndarray  # int8 [terms, labels]: a quarter of the size, at no cost in accuracy
+    scale: np.ndarray  # [labels]
     bias: np.ndarray
+    extra_labels: Sequence[str] = ()
     kind = "tfidf_linear"
 
+    @classmethod
+    def quantised(
+        cls, tfidf: Tfidf, weights: np.ndarray, bias: np.ndarray, extra_labels: Sequence[str] = ()
+    ) -> "TfidfPredictor":
+        scale = np.abs(weights).max(0).astype(np.float32) / 127 + 1e-12
+        return cls(tfidf, np.rint(weights / scale).astype(np.int8, order="C"), scale, bias, extra_labels)
+
+    @property
+    def step(self) -> Step:
+        return term_step(pairs=self.tfidf.pair_length > 0)
+
     def predict(self, texts: Texts) -> np.ndarray:
-        vectors = map(self.tfidf.vector, texts.derive(WORD_COUNTS))
-        logits = np.stack([values @ self.weights[columns] for columns, values in vectors]) + self.bias
-        return np.exp(-np.logaddexp(0, -logits))
+        vectors = map(self.tfidf.vector, texts.derive(self.step))
+        sums = [values @ self.weights.take(columns, 0).astype(np.float32) for columns, values in vectors]
+        return sigmoid(np.stack(sums) * self.scale + self.bias)
+
+    def telling_words(self, text: str, label: int, count: int) -> list[str]:
+        """The words and pairs that add most to a label's score."""
+        columns, values = self.tfidf.vector(self.step.compute([text])[0])
+        added = values * self.weights[columns, label]
+        words = split_words(text)
+        sequence = term_sequence(words, pairs=True)
+        places = [
+            int(np.argmax(sequence == self.tfidf.terms[columns[i]])) for i in np.argsort(-added)[:count] if added[i] > 0
+        ]
+        return [b" ".join([words[i]] if i < len(words) else words[i - len(words) :][:2]).decode() for i in places]
 
     def save(self, folder: Path) -> None:
-        (folder / "terms.txt").write_text("\n".join(self.tfidf.terms), "utf-8")
-        np.savez(folder / "weights.npz", idf=self.tfidf.idf, weights=self.weights, bias=self.bias)
+        fields = {name: value for name, value in vars(self).items() if name != "tfidf"}
+        np.savez_compressed(folder / "weights.npz", **vars(self.tfidf), **fields)
 
 
 def load(folder: Path, runtime: Runtime) -> TfidfPredictor:
-    with np.load(folder / "weights.npz") as arrays:
-        terms = (folder / "terms.txt").read_text("utf-8").split("\n")
-        return TfidfPredictor(Tfidf(terms, arrays["idf"]), arrays["weights"], arrays["bias"])
+    with np.load(folder / "weights.npz") as saved:
+        tfidf = Tfidf(**{name: saved[name][()] for name in Tfidf.__dataclass_fields__})
+        return TfidfPredictor(tfidf, saved["weights"], saved["scale"], saved["bias"], saved["extra_labels"].tolist())

@@ -1,0 +1,14 @@
+# @package _global_
+# One Slurm job with one GPU for each run. Add hydra.launcher.partition=NAME.
+# hydra/launcher=submitit_local tries it without a cluster.
+defaults:
+  - override /hydra/launcher: submitit_slurm
+
+hydra:
+  mode: MULTIRUN
+  launcher:
+    name: talkies
+    gpus_per_node: 1
+    cpus_per_task: 8
+    mem_gb: 16
+    timeout_min: 120

@@ -1,0 +1,46 @@
+"""`talkies report`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import TalkiesError
+from .output import AsCsv, AsJson, Html, Output
+
+
+def report(
+    folders: Annotated[list[Path], typer.Argument(metavar="RUNS...", help="Run folders, or folders of them.")],
+    compare: Annotated[
+        str | None, typer.Option(help="A setting, such as model.wordnet, to test the effect of.")
+    ] = None,
+    html: Html = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Rank finished runs."""
+    from ..reports.leaderboard import leaderboard, records, terminal_lines
+    from ..reports.paired import effects_of
+    from ..reports.run_folder import METRICS_FILE, find_runs
+
+    if not (runs := find_runs(folders)):
+        raise TalkiesError(f"No finished run is in {', '.join(map(str, folders))}.")
+    rows, effects = leaderboard(runs), effects_of(compare, runs) if compare else []
+    found = records(rows)
+    output = Output(as_json, as_csv, list(found[0]))
+    if as_json or as_csv:
+        for record in found:
+            output.result(record, [record.values()], [])
+        sys.stderr.writelines(f"{effect}\n" for effect in effects)
+    else:
+        output.result({}, [], [*terminal_lines(rows), *effects])
+    for folder in folders:
+        if not any(folder.rglob(METRICS_FILE)):
+            output.fail(str(folder), "no finished run is there")
+    if html:
+        from ..reports.leaderboard_page import write_leaderboard_page
+
+        write_leaderboard_page(html, rows, effects)
+        print(f"Written to {html}.", file=sys.stderr)
+    output.finish()

@@ -1,0 +1,46 @@
+"""Lemmas with their parts of speech, from spaCy."""
+
+from collections import Counter
+from functools import cache
+from typing import Any
+
+from ..data.document import Document
+from ..data.sentences import as_sentences
+from ..data.texts import Row, Step
+from ..errors import TalkiesError
+
+PIPELINE = "en_core_web_sm"
+_SENTENCES_AT_ONCE = 25  # spaCy's cost for each text is high, and its tagger looks only a few words around
+
+
+@cache
+def _pipeline() -> Any:
+    import spacy
+
+    try:
+        return spacy.load(PIPELINE, exclude=["parser", "ner", "senter"])
+    except OSError as error:
+        raise TalkiesError(f"spaCy's English model is missing: run `python -m spacy download {PIPELINE}`.") from error
+
+
+def _tag(texts: list[str]) -> list[Row]:
+    rows = []
+    for text in texts:
+        units = text.split("\n")
+        sentences = as_sentences(Document("", units, [0] * len(units), [0] * len(units))).units
+        # Captions in capitals would be tagged as one long name.
+        sentences = [sentence.capitalize() if sentence.isupper() else sentence for sentence in sentences]
+        passages = (
+            " ".join(sentences[i : i + _SENTENCES_AT_ONCE]) for i in range(0, len(sentences), _SENTENCES_AT_ONCE)
+        )
+        counts = Counter(
+            f"{token.lemma_.lower()}/{token.pos_}"
+            for passage in _pipeline().pipe(passages, batch_size=8)
+            for token in passage
+            if token.is_alpha
+        )
+        rows.append({"tagged": list(counts), "counts": list(counts.values())})
+    return rows
+
+
+TAGGED_LEMMAS = Step("tagging", _tag, {"tagged": "string[]", "counts": "int32[]"}, PIPELINE)

@@ -1,0 +1,66 @@
+"""Why a document got its labels: the words, the passages, and how the labels run through it."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..data.document import Document
+from ..data.texts import PlainTexts
+from ..models.protocols import Predictor
+from .export import Manifest
+
+_WORDS, _PASSAGES = 8, 2  # shown for each label
+_PASSAGE_WORDS = 60
+_TIMELINE_PARTS = 12
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    first_unit: int
+    start_ms: int | None
+    end_ms: int | None
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One part of the timeline. Its scores compare with other parts', not with a whole film's."""
+
+    first_unit: int
+    start_ms: int | None
+    scores: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    words: dict[str, list[str]]  # empty unless the model is linear in words
+    passages: dict[str, list[Passage]]
+    timeline: list[Moment]
+
+
+def explain(document: Document, labels: list[str], predictor: Predictor, manifest: Manifest) -> Explanation:
+    """Passages and parts are scored by the model itself, so this works for every kind."""
+    words_so_far = np.cumsum([len(unit.split()) for unit in document.units])
+
+    def scored(parts: int) -> tuple[list[Passage], np.ndarray]:
+        cuts = np.unique([0, *words_so_far.searchsorted(np.linspace(0, words_so_far[-1], parts + 1)[1:]) + 1]).tolist()
+        starts, ends = document.start_ms, document.end_ms
+        passages = [
+            Passage(" ".join(document.units[a:b]), a, starts[a] if starts else None, ends[b - 1] if ends else None)
+            for a, b in pairwise(cuts)
+        ]
+        return passages, manifest.answer(predictor, PlainTexts([passage.text for passage in passages]))[0]
+
+    n_passages = max(words_so_far[-1] // _PASSAGE_WORDS, 1)
+    (passages, scores), (parts, part_scores) = scored(n_passages), scored(min(_TIMELINE_PARTS, n_passages))
+    column = {label: manifest.labels.index(label) for label in labels}
+    telling_words = getattr(predictor, "telling_words", None)
+    return Explanation(
+        words={label: telling_words(document.text, i, _WORDS) for label, i in column.items()} if telling_words else {},
+        passages={label: [passages[p] for p in np.argsort(-scores[:, i])[:_PASSAGES]] for label, i in column.items()},
+        timeline=[
+            Moment(part.first_unit, part.start_ms, dict(zip(manifest.labels, row, strict=False)))
+            for part, row in zip(parts, part_scores.tolist(), strict=True)
+        ],
+    )

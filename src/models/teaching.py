@@ -1,0 +1,28 @@
+"""Distillation: let an earlier run soften the training targets."""
+
+import numpy as np
+
+from ..errors import TalkiesError
+from .calibration import rescaled
+from .kinds import load_predictor
+from .protocols import EarlierRun, LabelProblem, Predictor, Run, Runtime
+
+
+def predictor_for(problem: LabelProblem, earlier: EarlierRun, run: Run) -> Predictor:
+    """An earlier run's predictor, if it answers this very problem."""
+    for name, theirs, ours in (
+        ("labels", earlier.labels, problem.labels),
+        ("cleaning", earlier.cleaning, problem.cleaning),
+    ):
+        if theirs != ours:
+            raise TalkiesError(f"{earlier.folder.parent} was trained with other {name}: {theirs}, not {ours}.")
+    return load_predictor(earlier.kind, earlier.folder, Runtime(run.trainer.device))
+
+
+def soft_targets(problem: LabelProblem, run: Run, teacher: str | None, weight: float) -> np.ndarray:
+    if not teacher:
+        return problem.truth.astype(np.float32)
+    earlier = run.open_earlier(teacher)
+    taught = predictor_for(problem, earlier, run).predict(problem.texts)[:, : len(problem.labels)]
+    taught = rescaled(taught, *earlier.calibration)
+    return ((1 - weight) * problem.truth + weight * taught).astype(np.float32)

@@ -1,0 +1,21 @@
+"""Fit TF-IDF with logistic regression."""
+
+from dataclasses import dataclass
+
+from ...features.tfidf import Tfidf
+from ...features.words import term_step
+from ..logistic import fit_logistic
+from ..protocols import LabelProblem, Run
+from .predictor import TfidfPredictor
+
+
+@dataclass
+class TfidfLogistic:
+    min_documents: int
+    c: float
+    balanced: bool
+
+    def fit(self, problem: LabelProblem, run: Run) -> TfidfPredictor:
+        rows = problem.texts.derive(term_step(pairs=False))
+        tfidf = Tfidf.fit(rows, self.min_documents, idf_power=1)
+        return TfidfPredictor.quantised(tfidf, *fit_logistic(tfidf.matrix(rows), problem.truth, self.c, self.balanced))
