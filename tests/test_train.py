@@ -81,3 +81,9 @@ def test_an_earlier_run_is_never_overwritten(tfidf_run):
 def test_bad_settings_give_one_line(tmp_path, option, message):
     with pytest.raises(SystemExit, match=message):
         train(tmp_path, *TINY, option)
+
+
+def test_a_neural_model_is_cross_validated_too(tmp_path):
+    run = train(tmp_path, *TINY, "task.folds=2")
+    assert sorted(row["id"] for row in read_csv(run / "test_predictions.csv")) == [f"scene{n:02}" for n in range(1, 57)]
+    assert (run / "fold1/checkpoints/best.safetensors").exists()

@@ -60,14 +60,14 @@ class LabelTask:
     def run(self, model: LabelModel, split: Split, run: Run) -> Outcome | None:
         """Fit, tune on validation, and answer for test. Processes other than the main one only help to fit."""
         train, texts = split.rows["train"], split.corpus.texts
-        problem = self._problem(split, train, split.rows.get("val"))
+        problem = self.problem(split, train, split.rows.get("val"))
         predictor = model.fit(problem, run)
         if not run.is_main:
             return None
         manifest, predictions = self._tune(split, predictor)
         if self.refit and "val" in split.rows:
             train = np.union1d(train, split.rows["val"])
-            predictor = model.fit(self._problem(split, train, None), replace(run, folder=run.folder / "refit"))
+            predictor = model.fit(self.problem(split, train, None), replace(run, folder=run.folder / "refit"))
             manifest = replace(manifest, extra_labels=list(getattr(predictor, "extra_labels", ())))
         test = split.rows["test"]
         if run.inherited and (seen := np.isin(texts.select(test).digests, list(run.inherited))).any():
@@ -96,7 +96,7 @@ class LabelTask:
     def score(self, predictions: dict[str, Predictions]) -> dict[str, dict[str, Any]]:
         return {name: report(answers, self.bootstrap * (name == "test")) for name, answers in predictions.items()}
 
-    def _problem(self, split: Split, train: np.ndarray, val: np.ndarray | None) -> LabelProblem:
+    def problem(self, split: Split, train: np.ndarray, val: np.ndarray | None) -> LabelProblem:
         """All that a model may see: the training set, and the score of its answers on validation."""
 
         def validate(probabilities: np.ndarray) -> dict[str, float]:

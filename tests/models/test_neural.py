@@ -75,9 +75,11 @@ def test_a_run_starts_from_an_earlier_one_with_other_labels(neural_run, tmp_path
     (tmp_path / "labels.csv").write_text((SAMPLE / "labels.csv").read_text().replace("Sci-Fi", "Alien"))
     still = ["trainer.lr=0", "trainer.head_lr=0", "model.pooling=attention", "model.chunk_length=24"]
     run = train(tmp_path / "run", *TINY, f"data.path={tmp_path}", f"model.init_from={neural_run}", *still)
-    before, after = (Classifier(folder, "cpu", "torch").classify_text(WESTERN).scores for folder in (neural_run, run))
-    assert after["Western"] == pytest.approx(before["Western"], abs=1e-5)
-    assert "Alien" in after
+    before, after = (Classifier(folder, "cpu", "torch") for folder in (neural_run, run))
+    assert (before.labels[:2], after.labels[:3]) == (["Crime", "Romance"], ["Alien", "Crime", "Romance"])
+    np.testing.assert_allclose(
+        after.predictor.predict(TEXTS)[:, 1:3], before.predictor.predict(TEXTS)[:, :2], atol=1e-5
+    )
 
 
 def test_a_checkpoint_is_exported_later(neural_run, tmp_path):

@@ -152,9 +152,15 @@ class _Book:
         for i, paragraph in enumerate(self.paragraphs):
             text = paragraph.text
             level = len(text) - len(text.lstrip("#"))
-            if level:
+            if level and len(paragraph.lines) == 1:
                 kinds[1, -level, True].append(i)
-            elif paragraph.words <= 15 and len(paragraph.lines) <= 2 and text[0] not in '"“([' and is_title_like(text):
+            elif (
+                not level
+                and paragraph.words <= 15
+                and len(paragraph.lines) <= 2
+                and text[0] not in '"“(['
+                and is_title_like(text)
+            ):
                 for gap in range(min(paragraph.gap, 4) + 1):
                     kinds[0, gap, text.isupper()].append(i)
         found = []

@@ -1,0 +1,33 @@
+"""Time talkies beside its peers, in one run on this machine."""
+
+import argparse
+import os
+import platform
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from .inputs import write_films
+
+BENCHMARKS = ["train", "read", "classify", "link"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
+    parser.add_argument("--data", type=Path, help="a labelled folder of .srt files (default: 500 generated films)")
+    parser.add_argument("--experiment", help="for train (default: genre_modernbert on a GPU, else genre_tiny)")
+    parser.add_argument("--steps", type=int, default=40, help="for train: how many are timed")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(BENCHMARKS):
+        parser.error(f"no such benchmark: {', '.join(unknown)}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        options.scratch = Path(scratch)
+        options.data = options.data or write_films(options.scratch / "films", 500)
+        os.environ["TALKIES_CACHE"] = f"{scratch}/cache"
+        for name in options.names or BENCHMARKS:
+            import_module(f".{name}", __package__).run(options)
+
+
+main()

@@ -1,0 +1,76 @@
+"""Generated inputs, for machines without real data."""
+
+import gzip
+import random
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import srt
+from pyarrow import csv
+from talkies import read_file
+from talkies.harness.config import PACKAGE_FOLDER
+
+TITLE_TYPES = {"tvEpisode": 0.77, "short": 0.095, "movie": 0.065, "video": 0.028, "tvSeries": 0.028, "tvMovie": 0.014}
+BLOCK = 500_000
+
+
+def write_films(folder: Path, count: int) -> Path:
+    """Films of a real film's length, made of the sample's words."""
+    draw = random.Random(0)
+    words = [word for file in sorted(PACKAGE_FOLDER.glob("sample/*/*.srt")) for word in read_file(file).text.split()]
+    folder.mkdir()
+    for film in range(count):
+        cues = (
+            srt.Subtitle(i, timedelta(seconds=5 * i), timedelta(seconds=5 * i + 3), " ".join(draw.choices(words, k=7)))
+            for i in range(1200)
+        )
+        (folder / f"{film}.srt").write_text(srt.compose(cues))
+    (folder / "labels.csv").write_text("id,labels\n" + "".join(f"{film},{film % 19}\n" for film in range(count)))
+    return folder
+
+
+def write_catalogue(path: Path, n_rows: int, n_names: int) -> dict[str, str | None]:
+    """Returns release names with their right ids. A tenth have a typo, a tenth no film, and a third no year."""
+    draw = np.random.default_rng(0)
+    letters = list("eeeeaaaooiiuttnnssrrhlldcmfgpbwyvk")
+    vocabulary = pa.array("".join(draw.choice(letters, draw.integers(3, 9))).title() for _ in range(80_000))
+    commonness = 1 / (20 + np.arange(len(vocabulary)))
+
+    def titles(n: int) -> pa.Array:
+        columns = [pa.array(np.where(draw.random(n) < 0.2, "The", None), pa.string())]
+        for missing in (0, 0.15, 0.55, 0.8):
+            chosen = draw.choice(len(vocabulary), n, p=commonness / commonness.sum())
+            columns.append(vocabulary.take(pa.array(chosen, mask=draw.random(n) < missing)))
+        return pc.binary_join_element_wise(*columns, " ", null_handling="skip")
+
+    with gzip.open(path, "wb", compresslevel=1) as file:
+        for start in range(0, n_rows, BLOCK):
+            primary = titles(BLOCK)
+            block = pa.table(
+                {
+                    "tconst": np.char.mod("tt%08d", np.arange(start, start + BLOCK)),
+                    "titleType": draw.choice(list(TITLE_TYPES), BLOCK, p=list(TITLE_TYPES.values())),
+                    "primaryTitle": primary,
+                    "originalTitle": pc.if_else(draw.random(BLOCK) < 0.1, titles(BLOCK), primary),
+                    "isAdult": np.zeros(BLOCK, int),
+                    "startYear": 2026 - draw.exponential(18, BLOCK).astype(int).clip(max=110),
+                    "endYear": np.full(BLOCK, "\\N"),
+                    "runtimeMinutes": draw.integers(60, 150, BLOCK),
+                    "genres": draw.choice(["Drama", "Comedy,Romance", "Action,Crime,Thriller"], BLOCK),
+                }
+            )
+            if start == 0:
+                file.write("\t".join(block.column_names).encode() + b"\n")
+            csv.write_csv(block, file, csv.WriteOptions(False, delimiter="\t", quoting_style="none"))
+
+    names = {}
+    films = block.filter(pc.field("titleType") == "movie")[:n_names].to_pylist()
+    for i, (film, absent) in enumerate(zip(films, titles(n_names).to_pylist(), strict=True)):
+        title = film["primaryTitle"]
+        title = {0: f"{absent} Qzx", 1: f"{title[:-2]}x{title[-1]}"}.get(i % 10, title)
+        year = f".{film['startYear']}" if i % 3 else ""
+        names[f"{title.replace(' ', '.')}{year}.DVDRip.XviD-G{i}.srt"] = film["tconst"] if i % 10 else None
+    return names

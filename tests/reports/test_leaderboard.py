@@ -1,0 +1,81 @@
+import csv
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import yaml
+from support import ROOT, TINY, json_lines, metrics_of, run_cli, train
+from talkies import TalkiesError
+from talkies.reports.paired import paired_difference
+from talkies.tasks.predictions import Predictions
+
+
+def sweep(folder, *arguments):
+    command = [sys.executable, "-m", "src.train", *arguments, "task.bootstrap=10", f"hydra.sweep.dir={folder}"]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+
+
+@pytest.mark.parametrize(
+    "launcher",
+    [["+sweep=parallel"], ["+sweep=slurm", "hydra/launcher=submitit_local", "hydra.launcher.gpus_per_node=0"]],
+)
+def test_a_failed_job_does_not_lose_the_others(tmp_path, launcher):
+    done = sweep(tmp_path, *launcher, "+experiment=genre_tfidf", "model.c=-1,30")
+    assert done.returncode == 1
+    assert "1 job(s) failed:\n  0_genre_tfidf" in done.stderr
+    assert metrics_of(tmp_path / "1_genre_tfidf")["test"]["map"] > 0.8
+    assert "(label prior)" in done.stdout
+
+
+def test_optuna_finds_the_best_on_validation_past_a_failure(tmp_path):
+    sweep(
+        tmp_path, "+experiment=genre_tfidf", "+sweep=optuna", "hydra.sweeper.n_trials=6", "model.c=choice(1e-4,-1,30)"
+    )
+    best = yaml.safe_load((tmp_path / "optimization_results.yaml").read_text())
+    assert best["best_value"] == max(metrics_of(file.parent)["val"]["map"] for file in tmp_path.rglob("metrics.json"))
+    assert list(tmp_path.rglob("error.txt"))
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs")
+    train(folder / "prior", "+experiment=genre_prior", "name='=<b>prior'")
+    for lr, seed in ((0, 0), (0, 1), (0.01, 0), (0.01, 1)):
+        train(folder / f"{lr}/{seed}", *TINY, "trainer.lr=0", f"trainer.head_lr={lr}", f"seed={seed}")
+    return folder
+
+
+def test_seeds_are_one_row_and_differing_settings_shown(runs):
+    rows = json_lines(run_cli("report", runs, "--json"))
+    scores = [metrics_of(runs / f"0.01/{seed}")["test"]["map"] for seed in (0, 1)]
+    assert (rows[0]["trainer.head_lr"], rows[0]["seeds"], len(rows)) == (0.01, 2, 3)
+    assert (rows[0]["map"], rows[0]["map_sd"]) == pytest.approx((np.mean(scores), np.std(scores, ddof=1)))
+    assert rows[1]["against_first_mean"] == pytest.approx(rows[1]["micro_f1"] - rows[0]["micro_f1"])
+    assert "'=<b>prior" in [row["name"] for row in csv.DictReader(run_cli("report", runs, "--csv").stdout.splitlines())]
+
+
+def test_the_page_and_the_paired_test(runs, tmp_path):
+    result = run_cli("report", runs, "--compare", "trainer.head_lr", "--html", tmp_path / "page.html")
+    assert "trainer.head_lr=0.01 against 0: micro-F1 +" in result.stdout
+    page = (tmp_path / "page.html").read_text()
+    assert (page.count('src="data:image/png'), "&lt;b&gt;prior" in page, "http" in page.split("<img")[0]) == (
+        3,
+        True,
+        False,
+    )
+    with pytest.raises(TalkiesError, match="differ only in"):
+        run_cli("report", runs, "--compare", "model.wordnet")
+
+
+def test_pairing_finds_a_small_steady_gain_and_no_false_one():
+    draw = np.random.default_rng(0)
+    truth = draw.random((400, 4)) < 0.4
+    errors = draw.random(truth.shape) < 0.25
+
+    def answers(wrong):
+        return [Predictions([], [], truth, truth ^ wrong, truth)]
+
+    gain = paired_difference(answers(errors & (draw.random(truth.shape) < 0.95)), answers(errors))
+    assert 0 < gain.low < gain.mean < gain.high < 0.03
+    assert paired_difference(answers(errors), answers(errors)).p == 1
