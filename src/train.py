@@ -1,7 +1,6 @@
 """The Hydra entry: load the data, fit, evaluate, export."""
 
 import logging
-import math
 import sys
 import tempfile
 import time
@@ -88,7 +87,7 @@ def _load_corpus(cfg: DictConfig, cleaning: Cleaning) -> Corpus:
 
 
 @hydra.main(str(CONFIG_FOLDER), "train", version_base="1.3")
-def job(cfg: DictConfig) -> float:
+def job(cfg: DictConfig) -> float | None:
     hydra_cfg = HydraConfig.get()
     folder = Path(cfg.resume or hydra_cfg.runtime.output_dir).absolute()
     try:
@@ -105,7 +104,7 @@ def job(cfg: DictConfig) -> float:
         expected = isinstance(error, TalkiesError | OSError)
         if hydra_cfg.mode == RunMode.MULTIRUN:  # the other jobs go on
             note_failure(Path(hydra_cfg.runtime.output_dir), f"Error: {error}" if expected else traceback.format_exc())
-            return math.nan
+            return None  # Optuna marks the trial as failed; NaN would end its search
         if expected:
             sys.exit(f"Error: {error}")
         raise

@@ -64,7 +64,7 @@ def write_catalogue(path: Path, n_rows: int, n_names: int) -> dict[str, str | No
             )
             if start == 0:
                 file.write("\t".join(block.column_names).encode() + b"\n")
-            csv.write_csv(block, file, csv.WriteOptions(False, delimiter="\t", quoting_style="none"))
+            csv.write_csv(block, file, csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none"))
 
     names = {}
     films = block.filter(pc.field("titleType") == "movie")[:n_names].to_pylist()

@@ -17,6 +17,5 @@ def run(options: Namespace) -> None:
         print(f"  {state:<44}{timed([TALKIES, 'link', '--imdb', catalogue, '--json', *names], answers)}", flush=True)
     found = [json.loads(line) for line in answers.read_text().splitlines()]
     wrong = [answer for answer in found if answer["imdb_id"] != names[answer["name"]]]
-    print(
-        f"  {1 - len(wrong) / len(found):.1%} right; {sum(not a['flagged'] for a in wrong) / len(found):.1%} wrong without a flag"
-    )
+    unflagged = sum(not answer["flagged"] for answer in wrong)
+    print(f"  {1 - len(wrong) / len(found):.1%} right; {unflagged / len(found):.1%} wrong without a flag")

@@ -17,8 +17,8 @@ _EDGE_CREDIT = re.compile(
     r"|^\W*(?:english )?(?:translat(?:ed|ion)|transcri(?:bed|pt)|ripped|subs|correct(?:ed|ions?)|encoded|timings?)"
     r"[^.?!]{0,30}(?:\bby\b|:)"
 )
-# Any match of _CREDIT has one of these in it, and plain searches find them far faster than it would.
-_CLUES = "sub|caption|sync|download|addic7|podnap|osdb|yify|amara.|adverti|vip |watched us".split("|")
+# Away from the edges, only cues with one of these are examined: plain searches are far faster than the pattern.
+_CLUES = ("sub", "caption", "sync", "download", "addic7", "adverti", "vip ")
 
 
 def credit_cues(text: str) -> set[int]:
@@ -26,7 +26,7 @@ def credit_cues(text: str) -> set[int]:
     text = text.lower()
     head, tail = text.split("\0", _EDGE_CUES)[:_EDGE_CUES], text.rsplit("\0", _EDGE_CUES)[-_EDGE_CUES:]
     edges = [*enumerate(head), *enumerate(tail, text.count("\0") + 1 - len(tail))]
-    found = {i for i, cue in edges if _EDGE_CREDIT.search(cue)}
+    found = {i for i, cue in edges if _EDGE_CREDIT.search(cue) or _CREDIT.search(cue)}
     for clue in _CLUES:
         index = counted = 0
         at = text.find(clue)

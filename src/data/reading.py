@@ -1,5 +1,6 @@
 """Read any input file into a Document."""
 
+import io
 import re
 import string
 from itertools import compress
@@ -28,7 +29,7 @@ def read_document(source: Source, cleaning: Cleaning) -> Document:
 
 
 def read_text(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool = False) -> Document:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     if not text or text.isspace():
         raise UnreadableError("the file is empty")
     if (cues := parse_subtitles(text)) is not None:
@@ -51,7 +52,7 @@ def _from_cues(name: str, cues: Cues, cleaning: Cleaning) -> Document:
             list, zip(*sorted(zip(start_ms, end_ms, units, strict=True), key=lambda cue: cue[0]), strict=True)
         )
     # Cleaning can leave a cue with nothing but punctuation.
-    keep = units if cleaning == RAW else [unit and (unit[0].isalnum() or unit.strip(_NOT_WORDS)) for unit in units]
+    keep = units if cleaning == RAW else [unit.lstrip(_NOT_WORDS) for unit in units]
     if not any(keep):
         raise UnreadableError("no text is left in its cues after cleaning")
     return Document(

@@ -14,6 +14,7 @@ from .cues import Cues
 
 _STANDARD_TIMING = r"\d\d:\d\d:\d\d[,.]\d\d\d --> \d\d:\d\d:\d\d[,.]\d\d\d"
 _STANDARD_HEADER = re.compile(rf"\n\n\d+ *\n({_STANDARD_TIMING})(?: +X1:[\dXY: ]+| *)(?=\n)", re.ASCII)
+_IS_STANDARD = re.compile(_STANDARD_TIMING, re.ASCII).fullmatch
 _MS_PER_DIGIT = np.array([36_000_000, 3_600_000, 0, 600_000, 60_000, 0, 10_000, 1000, 0, 100, 10, 1])
 _CLOCK = re.compile(r":\d\d[:,.]\d")
 
@@ -41,15 +42,20 @@ def parse_subrip(text: str) -> Cues:
 
 
 def _parse_standard(text: str) -> Cues | None:
-    """Most files are flawless, and then all their times can be read in one array operation."""
+    """Most files are flawless, and need no work cue by cue."""
     before, *parts = _STANDARD_HEADER.split(f"\n\n{text}\n")
     timings, texts = parts[0::2], parts[1::2]
     leftovers = before + "".join(texts)
     if not timings or "->" in leftovers or _CLOCK.search(leftovers) or text.startswith("WEBVTT"):
         return None
-    digits = np.frombuffer("".join(timings).encode(), np.uint8).reshape(len(timings), -1) - ord("0")
-    start, end = digits[:, :12] @ _MS_PER_DIGIT, digits[:, -12:] @ _MS_PER_DIGIT
+    start, end = _standard_times(timings)
     return None if (end < start).any() else Cues(texts, start.tolist(), end.tolist())
+
+
+def _standard_times(timings: list[str]) -> np.ndarray:
+    """Starts and ends [2, cues], read in one array operation."""
+    digits = np.frombuffer("".join(timings).encode(), np.uint8).reshape(-1, 29) - ord("0")
+    return np.stack([digits[:, :12], digits[:, -12:]]) @ _MS_PER_DIGIT
 
 
 def _parse_leniently(text: str) -> Cues:
@@ -61,18 +67,24 @@ def _parse_leniently(text: str) -> Cues:
         not_dialogue = _COUNTER
     else:
         not_dialogue = _COUNTER_AFTER_GAP
+    standard = list(filter(_IS_STANDARD, timings))
+    known = dict(zip(standard, _standard_times(standard).T.tolist(), strict=True))
     cues = Cues()
     line = before.count("\n")
     for i, (timing, body) in enumerate(zip(timings, bodies, strict=True)):
         line += 1
         # The number that ends a block belongs to the next cue, so the last block has none.
         is_last = i == len(timings) - 1 and not_dialogue is _COUNTER
-        _add_cue(cues, timing, body if is_last else not_dialogue.sub("", body), line)
+        said = body if is_last else not_dialogue.sub("", body)
+        if times := known.get(timing):
+            cues.add(said, times[0], times[1], line)
+        else:
+            _add_irregular_cue(cues, timing, said, line)
         line += body.count("\n")
     return cues
 
 
-def _add_cue(cues: Cues, timing: str, body: str, line: int) -> None:
+def _add_irregular_cue(cues: Cues, timing: str, body: str, line: int) -> None:
     match = _TIMING.fullmatch(timing)
     start, end = (_milliseconds(match[1]), _milliseconds(match[2])) if match else (None, None)
     # Dialogue may have slipped up onto the timing line; anything else there is the rest of a broken time.
