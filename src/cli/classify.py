@@ -58,7 +58,7 @@ def _explained(explanation: "Explanation") -> Iterator[str]:
     for label, passages in explanation.passages.items():
         yield f"\n  {label}: {', '.join(explanation.words.get(label, []))}"
         for passage in passages:
-            place = f"sentence {passage.first_unit + 1}" if passage.start_ms is None else clock(passage.start_ms)
+            place = clock(passage.start_ms or 0) if passage.first_unit is None else f"sentence {passage.first_unit + 1}"
             yield textwrap.fill(f"{place}  {passage.text}", 100, initial_indent=" " * 4, subsequent_indent=" " * 13)
     yield f"\n  From start to end, in {len(explanation.timeline)} parts:"
     width = max(map(len, explanation.passages))

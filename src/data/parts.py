@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..errors import UnreadableError
 from .cleaning import Cleaning
-from .document import Document
+from .document import Document, running_ms
 from .files import Source
 from .reading import read_document
 
@@ -62,7 +62,8 @@ def _append(first: Document, second: Document) -> Document:
     joined = Document(first.id, first.units + second.units, warnings=first.warnings + second.warnings)
     if first.start_ms and first.end_ms and second.start_ms and second.end_ms:
         # The second disc's clock restarts, unless the file was cut from a whole one.
-        shift = 0 if second.start_ms[0] >= first.start_ms[-1] else first.end_ms[-1]
+        length = running_ms(first.end_ms)
+        shift = 0 if second.start_ms[0] > 0.9 * length else length
         joined.start_ms = first.start_ms + [time + shift for time in second.start_ms]
         joined.end_ms = first.end_ms + [time + shift for time in second.end_ms]
     return joined

@@ -3,6 +3,7 @@
 import io
 import re
 import string
+import unicodedata
 from itertools import compress
 
 from ..errors import UnreadableError
@@ -30,6 +31,7 @@ def read_document(source: Source, cleaning: Cleaning) -> Document:
 
 def read_text(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool = False) -> Document:
     text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
     if not text or text.isspace():
         raise UnreadableError("the file is empty")
     if (cues := parse_subtitles(text)) is not None:

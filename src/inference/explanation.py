@@ -18,7 +18,7 @@ _TIMELINE_PARTS = 12
 @dataclass(frozen=True)
 class Passage:
     text: str
-    first_unit: int
+    first_unit: int | None  # in a book; a film's cues depend on the cleaning, so it has times instead
     start_ms: int | None
     end_ms: int | None
 
@@ -27,7 +27,7 @@ class Passage:
 class Moment:
     """One part of the timeline. Its scores compare with other parts', not with a whole film's."""
 
-    first_unit: int
+    first_unit: int | None
     start_ms: int | None
     scores: dict[str, float]
 
@@ -47,7 +47,9 @@ def explain(document: Document, labels: list[str], predictor: Predictor, manifes
         cuts = np.unique([0, *words_so_far.searchsorted(np.linspace(0, words_so_far[-1], parts + 1)[1:]) + 1]).tolist()
         starts, ends = document.start_ms, document.end_ms
         passages = [
-            Passage(" ".join(document.units[a:b]), a, starts[a] if starts else None, ends[b - 1] if ends else None)
+            Passage(
+                " ".join(document.units[a:b]), *((None, starts[a], ends[b - 1]) if starts and ends else (a, None, None))
+            )
             for a, b in pairwise(cuts)
         ]
         return passages, manifest.answer(predictor, PlainTexts([passage.text for passage in passages]))[0]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..data.corpus import FINDINGS, Corpus
+from ..data.document import running_ms
 
 _SHOWN = 10
 _BAR = 30
@@ -16,8 +17,7 @@ _BAR = 30
 def corpus_statistics(corpus: Corpus) -> dict[str, Any]:
     label_lists = [entry.labels for entry in corpus.entries]
     pairs = Counter(pair for labels in label_lists for pair in combinations(labels, 2))
-    ends = corpus.documents.data.column("end_ms")
-    minutes = [ends[row][-1].as_py() / 60_000 for row in corpus.texts.rows if ends[row].is_valid]
+    minutes = [running_ms(ends) / 60_000 for ends in corpus.documents["end_ms"] if ends]
     return {
         "source": corpus.source,
         "documents": len(corpus.entries),

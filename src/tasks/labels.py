@@ -64,6 +64,8 @@ class LabelTask:
         predictor = model.fit(problem, run)
         if not run.is_main:
             return None
+        if problem.held_back and not run.inherited.isdisjoint(problem.held_back.digests):
+            log.warning("An earlier run that this builds on learnt from validation documents, which flatters it there.")
         manifest, predictions = self._tune(split, predictor)
         if self.refit and "val" in split.rows:
             train = np.union1d(train, split.rows["val"])

@@ -51,7 +51,9 @@ def open_catalogue(path: Path) -> pa.Table:
     try:
         return cached_table("imdb", key, lambda: _read(path, packed))
     except (pa.ArrowException, StopIteration, OSError) as error:
-        raise TalkiesError(f"Cannot read {path} as IMDb's title.basics.tsv.gz: {str(error)[:200]}") from error
+        raise TalkiesError(
+            f"Cannot read {path} as IMDb's title.basics.tsv.gz: {str(error)[:200] or 'it has no rows'}"
+        ) from error
 
 
 def films_at(catalogue: pa.Table, rows: list[int]) -> dict[int, Film]:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from ...parallel import parallel_batches
 from ..cleaning import Cleaning
+from ..document import running_ms
 from ..files import Source, find_sources
 from ..parts import group_parts, is_disc, read_parts, without_disc
 from .matching import Query
@@ -87,5 +88,5 @@ def _time(copies: Sequence[list[Source]]) -> list[float | str | None]:
         elif len(document.units) < 50 or (len(parts) == 1 and is_disc(parts[0].name.name)):
             outcomes.append(None)  # a fragment's length says nothing of the film's
         else:
-            outcomes.append(document.end_ms[-3] / 60_000)  # the very last cues are often strays
+            outcomes.append(running_ms(document.end_ms) / 60_000)
     return outcomes
