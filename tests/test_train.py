@@ -76,6 +76,7 @@ def test_an_earlier_run_is_never_overwritten(tfidf_run):
         ("model.chunk_length=9999", "takes 8 to 512"),
         ("trainer.accumulation=3", "divide evenly"),
         ("trainer.epochs=0", "above 0"),
+        ("data=huggingface", r"needs a value for data\.path"),
     ],
 )
 def test_bad_settings_give_one_line(tmp_path, option, message):

@@ -1,11 +1,13 @@
 """Our loop against Hugging Face's Trainer: the same network, weights, precision and batches."""
 
+import os
 import tempfile
 import time
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import hydra
 import torch
@@ -39,6 +41,7 @@ class ReturnsLoss(torch.nn.Module):
 
 
 def run(options: Namespace) -> None:
+    os.environ.setdefault("CUDA_VISIBLE_DEVICES", "0")  # Trainer would spread over every GPU
     device = devices.choose_device("auto")
     experiment = options.experiment or ("genre_modernbert" if device.type == "cuda" else "genre_tiny")
     with hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"):
@@ -125,6 +128,7 @@ def _time_steps(train: Callable[[Objective, str], None], objective: Objective, n
             torch.cuda.synchronize()
         times.append(time.perf_counter())
 
-    with register_optimizer_step_post_hook(stepped), tempfile.TemporaryDirectory() as folder:
+    # Trainer leaves some of its settings in the environment, where the next racer would find them.
+    with register_optimizer_step_post_hook(stepped), patch.dict(os.environ), tempfile.TemporaryDirectory() as folder:
         train(objective, folder)
     return times[WARM_UP_STEPS] - times[0], times[n_steps] - times[WARM_UP_STEPS]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import hydra
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig, MissingMandatoryValue, OmegaConf
 
 from ..errors import TalkiesError
 from ..reports.run_folder import CONFIG_FILE, flattened
@@ -21,7 +21,10 @@ OmegaConf.register_new_resolver("talkies.either", lambda first, second: first or
 
 
 def plain(node: DictConfig) -> dict[str, Any]:
-    container: Any = OmegaConf.to_container(node, resolve=True, throw_on_missing=True)
+    try:
+        container: Any = OmegaConf.to_container(node, resolve=True, throw_on_missing=True)
+    except MissingMandatoryValue as error:
+        raise TalkiesError(f"This experiment needs a value for {error.full_key}.") from error
     return container
 
 

@@ -92,6 +92,16 @@ def test_a_messy_folder_becomes_a_sound_corpus(tmp_path):
     assert len(load_folder(tmp_path, Cleaning(), drop_flagged=True).entries) == 5
 
 
+def test_discs_are_joined_past_a_stray_time_and_a_running_clock(tmp_path):
+    write(tmp_path / "a.cd1.srt", subrip(dialogue(1, 20)) + "21\n99:00:00,000 --> 99:00:01,000\nStray.\n")
+    write(tmp_path / "a.cd2.srt", subrip(dialogue(2, 20)))
+    first, second = subrip(dialogue(3, 40)).split("\n21\n")
+    write(tmp_path / "b.cd1.srt", first)
+    write(tmp_path / "b.cd2.srt", f"21\n{second}")
+    a, b = load_folder(tmp_path, Cleaning(), require_labels=False).documents["start_ms"]
+    assert (a[21], b[20]) == (62_000 + 3000, 63_000)
+
+
 def test_the_cache_goes_by_content_and_settings(tmp_path):
     write(tmp_path / "labels.csv", "file,labels\na.srt,x\n")
     file = write(tmp_path / "a.srt", subrip(["[sighs] Yes."]))

@@ -6,6 +6,7 @@ from safetensors.torch import load_file
 from support import SAMPLE, TINY, TINY_ENCODER, WESTERN, metrics_of, train
 from talkies import Classifier
 from talkies.data.texts import PlainTexts
+from talkies.models.neural import onnx_export
 from talkies.models.neural.losses import make_loss
 from talkies.models.neural.network import Head
 
@@ -57,7 +58,8 @@ def test_backends_agree_and_batching_does_not_matter(neural_run):
     assert b"site-packages" not in (neural_run / "export/model/encoder.onnx").read_bytes()
 
 
-def test_modernbert_trains_on_padded_batches_and_exports(tmp_path):
+def test_modernbert_trains_on_padded_batches_and_exports(tmp_path, monkeypatch):
+    monkeypatch.setattr(onnx_export, "_quantise_by_tensor", onnx_export._quantise_by_block)  # as the real one needs
     tokenizer = transformers.AutoTokenizer.from_pretrained(TINY_ENCODER)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     special = dict.fromkeys(["pad_token_id", "bos_token_id", "eos_token_id", "cls_token_id", "sep_token_id"], 0)
@@ -68,6 +70,7 @@ def test_modernbert_trains_on_padded_batches_and_exports(tmp_path):
     run = train(tmp_path / "run", *TINY, f"model.encoder={tmp_path}/encoder", "model.onnx=true")
     torch_scores, onnx_scores = (Classifier(run, "cpu", name).predictor.predict(TEXTS) for name in ("torch", "onnx"))
     np.testing.assert_allclose(onnx_scores, torch_scores, atol=1e-4, equal_nan=False)
+    assert 0 < metrics_of(run)["onnx_difference"]["int8"] < 0.05
 
 
 def test_a_run_starts_from_an_earlier_one_with_other_labels(neural_run, tmp_path):

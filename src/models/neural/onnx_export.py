@@ -1,6 +1,7 @@
 """Add ONNX models, fp32 and int8, to a saved network, and keep those that agree with torch."""
 
 import logging
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch.export import Dim
@@ -33,23 +35,29 @@ def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
         *examples,
         {"ids": examples[0]["ids"][: reference.chunking.body // 2]},
     ]  # one that gets padded
+    expected = reference.predict_tokens(examples)
+    fp32, int8 = (folder / name for name in ONNX_FILES.values())
+
+    def difference(file: Path) -> float:
+        got = replace(reference, engine=OnnxEngine(folder, file.name)).predict_tokens(examples)
+        return float(np.abs(got - expected).max())
+
+    differences = dict.fromkeys(ONNX_FILES, math.inf)
     try:
         with _quiet():
             _write(reference.engine, folder)
+            differences["onnx"] = difference(fp32)
+            for quantise in (_quantise_by_tensor, _quantise_by_block):
+                quantise(fp32, int8)
+                differences["int8"] = difference(int8)
+                if differences["int8"] <= TOLERANCE["int8"] / 2:
+                    break
     except Exception as error:  # The exporter's errors share no base, and a trained model must not be lost to one.
-        log.warning("This encoder does not export to ONNX, so it will run on torch: %s", str(error)[:300])
-        for file in folder.glob("*.onnx*"):
-            file.unlink()
-        return {}
-    expected = reference.predict_tokens(examples)
-    kept = {}
-    for backend, name in ONNX_FILES.items():
-        got = replace(reference, engine=OnnxEngine(folder, name)).predict_tokens(examples)
-        if (difference := float(np.abs(got - expected).max())) <= TOLERANCE[backend]:
-            kept[backend] = difference
-        else:
-            log.warning("Left out the %s model: it differs from torch by %.3f.", backend, difference)
-            (folder / name).unlink()
+        log.warning("The ONNX export failed: %s", str(error)[:300])
+    kept = {backend: found for backend, found in differences.items() if found <= TOLERANCE[backend]}
+    for backend in differences.keys() - kept.keys():
+        log.warning("Left out the %s model: it differs from torch by %.3f.", backend, differences[backend])
+        (folder / ONNX_FILES[backend]).unlink(missing_ok=True)
     return kept
 
 
@@ -78,12 +86,21 @@ def _write(engine: TorchEngine, folder: Path) -> None:
         for node in program.model.graph.all_nodes():
             node.metadata_props.clear()  # stack traces, with this machine's paths in them
         program.save(folder / name)
-    quantize_dynamic(
-        folder / ONNX_FILES["onnx"],
-        folder / ONNX_FILES["int8"],
-        per_channel=True,
-        reduce_range=True,  # full-range products overflow on CPUs without VNNI
-    )
+
+
+def _quantise_by_tensor(source: Path, target: Path) -> None:
+    """The fastest to run. The range is reduced because full products overflow on CPUs without VNNI."""
+    quantize_dynamic(source, target, per_channel=True, reduce_range=True)
+
+
+def _quantise_by_block(source: Path, target: Path) -> None:
+    """Survives the few huge activations of encoders such as ModernBERT, which spoil a whole tensor's scale."""
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+    matrices = MatMulNBitsQuantizer(onnx.load(source), bits=8, block_size=64, is_symmetric=True, accuracy_level=4)
+    matrices.process()
+    options = {"DefaultTensorType": onnx.TensorProto.FLOAT}
+    quantize_dynamic(matrices.model.model, target, op_types_to_quantize=["Gather"], extra_options=options)
 
 
 @contextmanager
