@@ -14,18 +14,15 @@ Loaded = TypeVar("Loaded")
 
 
 def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> Loaded:
-    """Try the local cache first: that starts sooner, and works offline."""
+    """Never `local_files_only` first: from a half-filled cache, transformers makes an empty tokeniser in silence."""
     transformers.logging.set_verbosity_error()  # unused pretraining heads are expected
     transformers.logging.disable_progress_bar()
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
     try:
-        return load(str(name), local_files_only=True, **options)
-    except (OSError, ValueError):
-        try:
-            return load(str(name), **options)
-        except (OSError, ValueError) as error:
-            reason = str(error).strip().splitlines()[0]
-            raise TalkiesError(f"Cannot load the encoder {name}: {reason}") from error
+        return load(str(name), **options)
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().splitlines()[0]
+        raise TalkiesError(f"Cannot load the encoder {name}: {reason}") from error
 
 
 def load_encoder(name: str | Path, dropout: float | None = None) -> transformers.PreTrainedModel:

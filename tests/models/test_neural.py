@@ -99,3 +99,9 @@ def test_a_cut_off_checkpoint_is_named(neural_run, tmp_path):
     )
     with pytest.raises(SystemExit, match="Cannot load the checkpoint"):
         train(tmp_path, f"resume={tmp_path}")
+
+
+def test_an_encoder_without_its_vocabulary_is_refused(tmp_path):
+    transformers.AutoModel.from_pretrained(TINY_ENCODER).save_pretrained(tmp_path / "encoder")
+    with pytest.raises(SystemExit, match="no vocabulary"):
+        train(tmp_path / "run", *TINY, f"model.encoder={tmp_path}/encoder")

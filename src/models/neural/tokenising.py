@@ -17,6 +17,10 @@ def tokenizer_and_chunking(
         raise TalkiesError(f"model.chunk_length is {length}; this encoder takes 8 to {longest} tokens.")
     if any(limit is not None and limit < 1 for limit in (max_tokens, max_chunks)):
         raise TalkiesError("model.max_tokens and model.max_chunks must be above 0, or null.")
+    if len(pretrained) <= len(pretrained.all_special_ids):
+        raise TalkiesError(
+            f"The encoder {pretrained.name_or_path} has no vocabulary: its tokeniser's files are missing."
+        )
     tokenizer = Tokenizer.from_str(pretrained.backend_tokenizer.to_str())
     tokenizer.no_truncation()
     tokenizer.no_padding()
