@@ -115,6 +115,16 @@ def test_corrections_survive_reruns(imdb, downloads):
         assert trained_on(downloads) == {"1": ["War"], "3": ["Crime"]}
 
 
+def test_a_row_typed_for_an_unmatched_file_stays(imdb, downloads):
+    arguments = ("link", downloads, "--imdb", imdb, "--out", downloads)
+    run_cli(*arguments)
+    with (downloads / "labels.csv").open("a") as labels:
+        labels.write("mystery.srt,,,,,Mystery\nHarbour.srt,tt0000004,,,,\n")
+    for _ in range(2):
+        run_cli(*arguments)
+        assert trained_on(downloads) == {"1": ["Drama", "Western"], "4": ["Romance"], "6": ["Sci-Fi"], "y": ["Mystery"]}
+
+
 def test_a_strange_table_or_answer_changes_nothing(imdb, downloads):
     arguments = ("link", downloads, "--imdb", imdb, "--out", downloads)
     labels = write(downloads / "labels.csv", "id,labels\nmine,x\n")

@@ -37,6 +37,7 @@ STATUSES = [
     "linked",
 ]  # as sorted for the reader
 STATE_FORMAT = 1
+_IN_TRAINING = {"linked", "confirmed"}
 _YES = {"yes", "y", "ok", "x", "true", "1", "confirm", "confirmed"}
 _NO = {"no", "n", "false", "0", "none", "reject", "rejected", "skip"}
 
@@ -78,21 +79,7 @@ def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches:
     for file, decision in decisions.items():
         if file in found:
             item, match = found[file]
-            status = (
-                "unreadable"
-                if item.error
-                else "unmatched"
-                if not match.film
-                else "doubtful"
-                if match.doubt
-                else "linked"
-            )
-            film, alternatives = match.film, "; ".join(map(str, match.alternatives)) * bool(match.doubt)
-            notes = {
-                "confidence": f"{match.confidence:.2f}",
-                "doubt": item.error or match.doubt,
-                "alternatives": alternatives,
-            }
+            status, film, notes = _status(item, match), match.film, _notes(item, match)
         elif decision:  # a file from an earlier run, outside this one's input
             status, film, notes = "unmatched", None, {}
         else:
@@ -105,13 +92,8 @@ def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches:
                 notes["doubt"] = "not a film in the catalogue; type its genres into labels.csv"
         cells = {name: str(getattr(film, name, None) or "") for name in LABEL_COLUMNS[1:]} | {"file": file}
         review.rows[file] = review.rows.get(file, {}) | cells | notes | {"status": status, "decision": decision}
-        before, last = labels.rows.get(file, {}), written.get(file, {})
-        if status in {"linked", "confirmed"}:
-            same_film = before.get("imdb_id", "").lower() in {"", cells["imdb_id"]}
-            edited = {k: v for k, v in before.items() if k not in cells or (same_film and v != last.get(k, ""))}
-            labels.rows[file] = cells | edited
-        else:
-            labels.rows.pop(file, None)
+        if row := _label_row(labels.rows.pop(file, {}), written.get(file, {}), cells, status):
+            labels.rows[file] = row
         written[file] = cells | {"status": status}
 
     def place(row: dict[str, str]) -> tuple[int, str]:
@@ -122,6 +104,30 @@ def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches:
     with atomic_path(state_path) as partial:
         partial.write_text(json.dumps({"format_version": STATE_FORMAT, "files": written}))
     return Counter(review.rows[file]["status"] for file in found)
+
+
+def _status(item: Item, match: Match) -> str:
+    if item.error:
+        return "unreadable"
+    if not match.film:
+        return "unmatched"
+    return "doubtful" if match.doubt else "linked"
+
+
+def _notes(item: Item, match: Match) -> dict[str, str]:
+    alternatives = "; ".join(map(str, match.alternatives)) if match.doubt else ""
+    return {"confidence": f"{match.confidence:.2f}", "doubt": item.error or match.doubt, "alternatives": alternatives}
+
+
+def _label_row(found: dict[str, str], last: dict[str, str], cells: dict[str, str], status: str) -> dict[str, str]:
+    """A file's new row in `labels.csv`, from the one found there and the one last written. Empty for none."""
+    was_ours = last.get("status") in _IN_TRAINING
+    typed = {name: cell for name, cell in found.items() if cell and not (was_ours and cell == last.get(name))}
+    if status not in _IN_TRAINING:
+        return found if typed and status != "rejected" else {}  # the user may label a file that has no match
+    if was_ours and last["imdb_id"] != cells["imdb_id"]:
+        typed = {name: cell for name, cell in typed.items() if name not in cells or name == "genres"}
+    return cells | typed | {"imdb_id": cells["imdb_id"]}
 
 
 def _decision(file: str, labels: _Sheet, review: _Sheet, last: dict[str, str]) -> str:
@@ -135,7 +141,7 @@ def _decision(file: str, labels: _Sheet, review: _Sheet, last: dict[str, str]) -
     answer, shown = row.get("decision", "").lower(), row.get("imdb_id", "")
     if (status := row.get("status", "").lower()) != was_status and status in _YES | _NO:
         answer = status
-    deleted = was_status in {"linked", "confirmed"} and label_row is None and labels.path.exists()
+    deleted = was_status in _IN_TRAINING and label_row is None and labels.path.exists()
     if last and shown != was_id and (answer in {"", was_id} or was_status == "rejected"):
         answer = shown or "no"
     elif deleted and answer in {"", was_id}:
@@ -158,6 +164,6 @@ def _in_agreement(labels: _Sheet, written: dict[str, dict[str, str]]) -> list[di
     edited = {
         row.get("imdb_id"): row["genres"]
         for file, row in labels.rows.items()
-        if file in written and row.get("genres", "") != written[file]["genres"]
+        if row.get("imdb_id") and file in written and row.get("genres", "") != written[file]["genres"]
     }
     return [row | {"genres": edited.get(row.get("imdb_id"), row.get("genres", ""))} for row in labels.rows.values()]
