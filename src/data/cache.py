@@ -23,10 +23,12 @@ def fingerprint(*parts: object) -> str:
 
 
 @cache
-def code_fingerprint(*paths: Path) -> str:
-    """Part of every key, so that a new version of a step never meets the old version's results."""
-    files = [file for path in paths for file in (sorted(path.rglob("*.py")) if path.is_dir() else [path])]
-    return fingerprint(*(file.read_bytes() for file in files))
+def code_fingerprint(module_file: str) -> str:
+    """Part of every key, so that a new version of a step never meets the old version's results.
+
+    It covers the module's whole package, since a step leans on its neighbours.
+    """
+    return fingerprint(*(file.read_bytes() for file in sorted(Path(module_file).parent.rglob("*.py"))))
 
 
 def cached_table(name: str, key: str, build: Callable[[], Iterable[pa.RecordBatch]]) -> pa.Table:

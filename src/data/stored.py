@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -31,12 +30,11 @@ _SCHEMA = pa.schema(
         "digest": pa.string(),
     }
 )
-_READING_CODE = "books subtitles cleaning.py credits.py files.py parts.py reading.py sentences.py stored.py"
 
 
 def store_documents(items: Sequence[Item], read: Callable[[Item], Document], key: object) -> pa.Table:
     """Read every item on all cores, or find the result of doing so before. `key` stands for the content."""
-    code = code_fingerprint(*(Path(__file__).with_name(name) for name in _READING_CODE.split()))
+    code = code_fingerprint(__file__)
     return cached_table(
         "documents", fingerprint(key, code), lambda: parallel_batches(partial(_read, read), items, "Reading")
     )
@@ -81,7 +79,7 @@ class StoredTexts:
 
 
 def _identity(step: Step) -> tuple[object, ...]:
-    code = code_fingerprint(Path(inspect.getfile(getattr(step.compute, "func", step.compute))))
+    code = code_fingerprint(inspect.getfile(getattr(step.compute, "func", step.compute)))
     return step.settings, code, step.after and _identity(step.after)
 
 

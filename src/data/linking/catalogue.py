@@ -47,7 +47,7 @@ def open_catalogue(path: Path) -> pa.Table:
         packed = file.peek(2).startswith(b"\x1f\x8b")
         while block := file.read(2**20):
             content.update(block)
-    key = fingerprint(content.hexdigest(), code_fingerprint(Path(__file__), Path(__file__).with_name("keys.py")))
+    key = fingerprint(content.hexdigest(), code_fingerprint(__file__))
     try:
         return cached_table("imdb", key, lambda: _read(path, packed))
     except (pa.ArrowException, StopIteration, OSError) as error:
