@@ -150,7 +150,7 @@ class LabelTask:
     def _thresholds(self, split: Split, probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray:
         if self.thresholds == "model":
             return np.full(truth.shape[1], 0.5)
-        shares = split.truth[split.rows.get("train", split.rows["test"])].mean(0)
+        shares = split.truth[split.rows["train"]].mean(0)
         return tune_thresholds(probabilities, truth, self.thresholds, shares)
 
     def _prior(self, split: Split, test: Predictions) -> Predictions:

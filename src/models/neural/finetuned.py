@@ -93,13 +93,10 @@ class FinetunedEncoder:
         head.linear.bias.data = torch.tensor(shares).float().logit() * (self.loss == "bce")
         if earlier:
             _copy_shared_labels(head, problem.labels, earlier)
-        extra = (
-            ExtraTargets(encoder.width, problem.extra_truth, self.extra_weight) if self._learns_extra(problem) else None
-        )
+        extra = None
+        if problem.extra_labels and self.extra_weight:
+            extra = ExtraTargets(encoder.width, problem.extra_truth, self.extra_weight)
         return ChunkClassifier(encoder, head, make_loss(self.loss, shares), extra), tokenizer, chunking
-
-    def _learns_extra(self, problem: LabelProblem) -> bool:
-        return bool(problem.extra_labels and self.extra_weight)
 
     def objective(
         self, problem: LabelProblem, run: Run, network: ChunkClassifier, tokenizer: Tokenizer, chunking: Chunking
@@ -116,7 +113,7 @@ class FinetunedEncoder:
 
         rows = problem.texts.derive(token_step(tokenizer))
         targets = soft_targets(problem, run, self.teacher, self.teacher_weight)
-        targets = np.hstack([targets, problem.extra_truth]) if self._learns_extra(problem) else targets
+        targets = np.hstack([targets, problem.extra_truth]) if network.extra else targets
         examples = SampledChunks(rows, targets, chunking, self.chunks_per_text, _fingerprint(problem))
         return Objective(network, network.encoder.model, examples, validate)
 
