@@ -2,7 +2,8 @@ import os
 
 import pytest
 from hypothesis import settings
-from support import TINY, train
+from support import SAMPLE, TINY, train
+from talkies import build_index
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -22,3 +23,9 @@ def tfidf_run(tmp_path_factory):
 def neural_run(tmp_path_factory):
     options = ["model.onnx=true", "model.pooling=attention", "model.chunk_length=24", "trainer.max_steps=40"]
     return train(tmp_path_factory.mktemp("neural"), *TINY, *options)
+
+
+@pytest.fixture(scope="session")
+def sample_index(tmp_path_factory):
+    build_index(SAMPLE, folder := tmp_path_factory.mktemp("index"))
+    return folder

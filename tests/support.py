@@ -66,3 +66,51 @@ def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+TOPICS = {
+    "sea": "ship sail captain anchor harbour wave mast deck storm island crew rope",
+    "farm": "cow barn plough harvest wheat tractor fence sheep hay field goat stable",
+    "court": "judge jury lawyer witness verdict trial objection evidence guilty appeal oath plea",
+    "space": "rocket orbit planet astronaut galaxy comet launch moon capsule gravity alien module",
+    "kitchen": "oven soup recipe flour butter onion chef pan sauce bake pepper dough",
+    "hospital": "nurse surgeon patient fever bandage ward pulse injection clinic wound medicine ambulance",
+}
+
+
+def talk(topic, cues, seed=0):
+    """Lines about one of the TOPICS."""
+    draw = random.Random(f"{topic}{seed}")
+    return [
+        "You and the {} are with the {}, {} and {}.".format(*draw.sample(TOPICS[topic].split(), 4)) for _ in range(cues)
+    ]
+
+
+def scenes(seed, n_scenes=5):
+    """The lines of scenes on different topics, and the index of each later scene's first line."""
+    draw = random.Random(seed)
+    lines, boundaries = [], []
+    for topic in draw.sample(sorted(TOPICS), n_scenes):
+        boundaries.append(len(lines))
+        lines += [f"Good morning, is the {TOPICS[topic].split()[0]} here?", *talk(topic, draw.randint(9, 14), seed)]
+    return lines, boundaries[1:]
+
+
+def with_pauses(lines, boundaries, pause_ms=20_000):
+    starts = [3000 * i + pause_ms * sum(i >= boundary for boundary in boundaries) for i in range(len(lines))]
+    return "".join(
+        f"{i}\n{stamp(t)} --> {stamp(t + 2000)}\n{line}\n\n"
+        for i, (t, line) in enumerate(zip(starts, lines, strict=True), 1)
+    )
+
+
+def book(chapters):
+    """From a list of paragraphs for each chapter."""
+    return "".join(f"CHAPTER {i}\n\n" + "\n\n".join(paragraphs) + "\n\n\n" for i, paragraphs in enumerate(chapters, 1))
+
+
+def write_csv(path, header, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header.split(","), *rows])
+    return path

@@ -6,7 +6,7 @@ defaults:
 hydra:
   mode: MULTIRUN
   sweeper:
-    direction: maximize
+    direction: ${talkies.direction:${task.metric}}
     n_trials: 20
     n_jobs: 1
     max_failure_rate: 1.0  # a failed trial is passed over

@@ -7,8 +7,15 @@ import typer
 
 from ..errors import TalkiesError
 from .classify import classify
+from .compare import compare
+from .index import index
 from .link import link
+from .profile import profile
 from .report import report
+from .search import search
+from .segment import segment
+from .serve import serve
+from .similar import similar
 from .stats import stats
 from .text import text
 
@@ -19,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (text, classify, link, stats, report):
+for command in (text, classify, segment, profile, index, similar, compare, search, serve, link, stats, report):
     app.command()(command)
 
 

@@ -3,25 +3,22 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .output import AsCsv, AsJson, Output, Paths, clock
+from .output import AsCsv, AsJson, Device, Model, Output, Paths, clock, sparkline
 
 if TYPE_CHECKING:
     from ..inference.classifier import Classification
     from ..inference.explanation import Explanation
 
-_BARS = "▁▂▃▄▅▆▇█"
-
 
 def classify(
     paths: Paths,
-    model: Annotated[Path | None, typer.Option(help="An export or its run folder. Default: the shipped model.")] = None,
+    model: Model = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the words and passages behind each label.")] = False,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N, for neural models.")] = "auto",
+    device: Device = "auto",
     backend: Annotated[str, typer.Option(help="auto, torch, onnx or int8, for neural models.")] = "auto",
     as_json: AsJson = False,
     as_csv: AsCsv = False,
@@ -63,5 +60,5 @@ def _explained(explanation: "Explanation") -> Iterator[str]:
     yield f"\n  From start to end, in {len(explanation.timeline)} parts:"
     width = max(map(len, explanation.passages))
     for label in explanation.passages:
-        bars = (_BARS[min(int(moment.scores[label] * len(_BARS)), len(_BARS) - 1)] for moment in explanation.timeline)
-        yield f"    {label:<{width}}  {''.join(bar * 2 for bar in bars)}"
+        course = [moment.scores[label] for moment in explanation.timeline]
+        yield f"    {label:<{width}}  {sparkline(course, 2 * len(course), (0, 1))}"

@@ -4,6 +4,7 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,8 +13,14 @@ import typer
 Paths = Annotated[list[Path], typer.Argument(help="Files, archives or folders.", metavar="PATH...", readable=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print a CSV table.")]
+Model = Annotated[Path | None, typer.Option(help="An export or its run folder. Default: the shipped model.")]
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N, for neural models.")]
+Index = Annotated[Path, typer.Option("--index", help="A folder made by `talkies index`.")]
+Count = Annotated[int, typer.Option("-k", min=1, help="How many results.")]
+ViewWeights = Annotated[str | None, typer.Option(help="Of the views, such as tags=1,style=0.2. Those not named get 0.")]
 Html = Annotated[Path | None, typer.Option("--html", "--out", help="Also write a page with plots to this file.")]
 
+_BARS = "▁▂▃▄▅▆▇█"
 # A subtitle file must not be able to steer the terminal.
 _CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
@@ -54,3 +61,13 @@ class Output:
 def clock(milliseconds: int) -> str:
     minutes, seconds = divmod(milliseconds // 1000, 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+def sparkline(values: Sequence[float], width: int, scale: Sequence[float]) -> str:
+    """Bars that run from the least of `scale` to its greatest. Values are averaged or repeated to fill the width."""
+    if not values:
+        return ""
+    low, span = min(scale), max(scale) - min(scale) or 1
+    edges = [i * len(values) // width for i in range(width + 1)]
+    means = (sum(values[start:end]) / (end - start) if end > start else values[start] for start, end in pairwise(edges))
+    return "".join(_BARS[min(int((mean - low) / span * len(_BARS)), len(_BARS) - 1)] for mean in means)

@@ -20,27 +20,28 @@ def report(
     as_csv: AsCsv = False,
 ) -> None:
     """Rank finished runs."""
-    from ..reports.leaderboard import leaderboard, records, terminal_lines
+    from ..reports.leaderboard import leaderboards, records, terminal_lines
     from ..reports.paired import effects_of
     from ..reports.run_folder import METRICS_FILE, find_runs
 
     if not (runs := find_runs(folders)):
         raise TalkiesError(f"No finished run is in {', '.join(map(str, folders))}.")
-    rows, effects = leaderboard(runs), effects_of(compare, runs) if compare else []
-    found = records(rows)
-    output = Output(as_json, as_csv, list(found[0]))
+    boards, effects = leaderboards(runs), effects_of(compare, runs) if compare else []
+    found = [record for rows in boards for record in records(rows)]
+    columns = list(dict.fromkeys(name for record in found for name in record))
+    output = Output(as_json, as_csv, columns)
     if as_json or as_csv:
         for record in found:
-            output.result(record, [record.values()], [])
+            output.result(record, [map(record.get, columns)], [])
         sys.stderr.writelines(f"{effect}\n" for effect in effects)
     else:
-        output.result({}, [], [*terminal_lines(rows), *effects])
+        output.result({}, [], [*terminal_lines(boards), *effects])
     for folder in folders:
         if not any(folder.rglob(METRICS_FILE)):
             output.fail(str(folder), "no finished run is there")
     if html:
         from ..reports.leaderboard_page import write_leaderboard_page
 
-        write_leaderboard_page(html, rows, effects)
+        write_leaderboard_page(html, boards, effects)
         print(f"Written to {html}.", file=sys.stderr)
     output.finish()

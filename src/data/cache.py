@@ -2,13 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import chain
 from pathlib import Path
 
 import platformdirs
 import pyarrow as pa
-import xxhash
 from filelock import FileLock
 
 from ..atomic import atomic_path
@@ -16,19 +14,6 @@ from ..atomic import atomic_path
 
 def cache_folder() -> Path:
     return Path(os.environ.get("TALKIES_CACHE") or platformdirs.user_cache_dir("talkies"))
-
-
-def fingerprint(*parts: object) -> str:
-    return xxhash.xxh3_128_hexdigest(repr(parts).encode())
-
-
-@cache
-def code_fingerprint(module_file: str) -> str:
-    """Part of every key, so that a new version of a step never meets the old version's results.
-
-    It covers the module's whole package, since a step leans on its neighbours.
-    """
-    return fingerprint(*(file.read_bytes() for file in sorted(Path(module_file).parent.rglob("*.py"))))
 
 
 def cached_table(name: str, key: str, build: Callable[[], Iterable[pa.RecordBatch]]) -> pa.Table:

@@ -11,11 +11,12 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import TalkiesError
-from .cache import fingerprint
 from .cleaning import Cleaning
 from .duplicates import near_duplicates, sketch
+from .fingerprints import fingerprint
 from .labels import Entry
 from .language import WORDS_TO_TELL_LANGUAGE, language_of
+from .splits import hashed_splits, without_straddlers
 from .stored import StoredTexts
 from .texts import Row, Step
 
@@ -70,6 +71,12 @@ class Corpus:
         return Dataset(self.texts.table, fingerprint=fingerprint(self.texts.table["digest"].to_pylist())).select(
             self.texts.rows
         )
+
+    def splits(self, val_share: float, test_share: float) -> np.ndarray:
+        """The name of each work's split: as given, else by a hash. Near-duplicates never lie on two sides."""
+        keys = [self.entries[group].id for group in self.groups]
+        splits = hashed_splits(keys, [entry.split for entry in self.entries], val_share, test_share)
+        return without_straddlers(splits, self.groups)
 
     def log_findings(self, most_named: int = 5) -> None:
         for kind, title in FINDINGS.items():

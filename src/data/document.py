@@ -1,9 +1,11 @@
 """The one type that every kind of input becomes."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+PARAGRAPH_MARK = "¶"
 _STRAYS, _STRAY_GAP_MS = 10, 20 * 60_000
 
 
@@ -18,11 +20,28 @@ class Document:
     chapters: list[int] | None = None  # index of each chapter's first unit
     chapter_titles: list[str] | None = None
     warnings: list[str] = field(default_factory=list)
+    paragraphs: list[int] | None = None  # index of each paragraph's first unit, in books
 
     @property
     def text(self) -> str:
         """What models read: one unit a line."""
         return "\n".join(self.units)
+
+    def text_alone(self) -> "Document":
+        """What a segmenter may see: no times or chapters, and a mark before each paragraph."""
+        starts = set(self.paragraphs or ())
+        lines = (" ".join(unit.replace(PARAGRAPH_MARK, " ").split()) for unit in self.units)
+        return Document(self.id, [f"{PARAGRAPH_MARK} {line}" if i in starts else line for i, line in enumerate(lines)])
+
+    def chapter_at(self, unit: int) -> str | None:
+        """The title of the chapter that a unit is in."""
+        begun = bisect(self.chapters or [], unit)
+        return self.chapter_titles[begun - 1] if begun and self.chapter_titles else None
+
+    def pauses_ms(self) -> list[int]:
+        """The time since the cue before each one ended; 0 for the first."""
+        starts, ends = self.start_ms or [], self.end_ms or []
+        return [0, *(max(start - end, 0) for start, end in zip(starts[1:], ends, strict=False))]
 
 
 def running_ms(end_ms: Sequence[int]) -> int:

@@ -39,7 +39,7 @@ def load_folder(
         raise TalkiesError(f"{folder} is not a folder.")
     sources = find_sources(folder)
     if table := find_label_table(folder):
-        entries, column = read_labels(table, label_column)
+        entries, column = read_labels(table, label_column, optional=not require_labels)
         for extra_column in extra_labels:
             add_extra_labels(entries, table, extra_column)
     elif require_labels:
@@ -50,17 +50,12 @@ def load_folder(
     else:
         entries, column, keep_unlabelled = _an_entry_for_each_film(sources, folder), "", True
 
-    sources += _elsewhere(entries, folder)
-    files_by_name = _index(sources, folder)
+    matched, unlisted = match_files(entries, sources, folder)
     ignored = {genre.casefold() for genre in ignore_genres} if column == "genres" else set()
     within = set(map(str.casefold, within_labels))
     findings: list[Finding] = []
     copies: list[tuple[Entry, list[Source]]] = []
-    unlisted = dict.fromkeys(sources)
-    for entry in sorted(entries, key=lambda entry: entry.id):
-        files = list(dict.fromkeys(file for name in entry.names for file in _look_up(files_by_name, name)))
-        for file in files:
-            unlisted.pop(file, None)
+    for entry, files in matched:
         if within and not within.issuperset(map(str.casefold, entry.labels)):
             findings.append(Finding("outside", entry.id))
         elif not files:
@@ -82,12 +77,26 @@ def load_folder(
     return assemble(documents, named, findings, cleaning, folder.resolve().name, drop_flagged)
 
 
+def match_files(
+    entries: list[Entry], sources: list[Source], folder: Path
+) -> tuple[list[tuple[Entry, list[Source]]], list[Source]]:
+    """Each work, in order of id, with its files; and the files that no work names."""
+    sources = sources + _elsewhere(entries, folder)
+    files_by_name = _index(sources, folder)
+    matched = [
+        (entry, list(dict.fromkeys(file for name in entry.names for file in _look_up(files_by_name, name))))
+        for entry in sorted(entries, key=lambda entry: entry.id)
+    ]
+    listed = {file for _, files in matched for file in files}
+    return matched, [source for source in sources if source not in listed]
+
+
 def read_copies(copies: list[list[Source]], cleaning: Cleaning) -> pa.Table:
-    key = [[(part.name.name, _content_hash(part)) for part in parts] for parts in copies]
+    key = [[(part.name.name, content_hash(part)) for part in parts] for parts in copies]
     return store_documents(copies, partial(read_parts, cleaning=cleaning), (key, cleaning))
 
 
-def _content_hash(source: Source) -> str:
+def content_hash(source: Source) -> str:
     try:
         return xxhash.xxh3_64_hexdigest(source.read())
     except UnreadableError as error:

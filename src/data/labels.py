@@ -31,19 +31,20 @@ class Entry:
     split: str | None = None
     names: list[str] = field(default_factory=list)
     extra_labels: list[str] = field(default_factory=list)
+    details: dict[str, str] = field(default_factory=dict)  # the cells of its first row, such as title and year
 
 
 def find_label_table(folder: Path) -> Path | None:
     return next((p for p in sorted(folder.iterdir()) if p.name.lower() in {"labels.csv", "labels.tsv"}), None)
 
 
-def read_labels(path: Path, label_column: str | None = None) -> tuple[list[Entry], str]:
+def read_labels(path: Path, label_column: str | None = None, optional: bool = False) -> tuple[list[Entry], str]:
     """The table's works, and the name of the column that their labels came from."""
     wanted = (column_name(label_column),) if label_column else LABEL_COLUMNS
     keys = ID_COLUMNS + FILE_COLUMNS + NAME_COLUMNS
     table = read_table(
         path,
-        lambda columns: bool(_first(keys, columns) and _first(wanted, columns)),
+        lambda columns: bool(_first(keys, columns) and (optional or _first(wanted, columns))),
         f"a column named id, imdb_id or file, and one named {label_column or 'labels or genres'} "
         "(data.label_column chooses another)",
     )
@@ -51,7 +52,7 @@ def read_labels(path: Path, label_column: str | None = None) -> tuple[list[Entry
     id_column = _first(ID_COLUMNS, table.columns) or ("" if file_column else _first(keys, table.columns))
     ids_of_files = _ids_of_files({row[file_column] for row in table.rows.values()} if file_column else set())
     entries: dict[str, tuple[int, Entry]] = {}
-    label_lists = split_labels([row[column] for row in table.rows.values()])
+    label_lists = split_labels([row[column] if column else "" for row in table.rows.values()])
     for (line, row), labels in zip(table.rows.items(), label_lists, strict=True):
         file, given_id = row[file_column] if file_column else "", row[id_column] if id_column else ""
         if not (file or given_id):
@@ -61,7 +62,7 @@ def read_labels(path: Path, label_column: str | None = None) -> tuple[list[Entry
         split = row.get("split", "").casefold()
         if split and split not in SPLIT_NAMES:
             raise TalkiesError(f"{path}, line {line}: split is {row['split']!r}; use train, val or test.")
-        new = Entry(given_id or ids_of_files[file], labels, SPLIT_NAMES.get(split))
+        new = Entry(given_id or ids_of_files[file], labels, SPLIT_NAMES.get(split), details=row)
         first_line, entry = entries.setdefault(new.id.casefold(), (line, new))
         entry.labels, entry.split = entry.labels or new.labels, entry.split or new.split
         if new.labels not in ([], entry.labels) or new.split not in (None, entry.split):

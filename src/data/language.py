@@ -16,3 +16,10 @@ def language_of(text: str) -> str:
     if sum(word in _ENGLISH for word in words) > 0.08 * len(words):
         return "en"
     return chardet.detect(sample.encode(), include_encodings=["utf-8"])["language"] or "und"
+
+
+def not_english(text: str) -> str | None:
+    """The language, if the text is long enough to tell and is in another one."""
+    if len(text.split(maxsplit=WORDS_TO_TELL_LANGUAGE)) < WORDS_TO_TELL_LANGUAGE:
+        return None
+    return None if (language := language_of(text)) == "en" else language

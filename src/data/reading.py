@@ -5,6 +5,7 @@ import re
 import string
 import unicodedata
 from itertools import compress
+from pathlib import PurePath
 
 from ..errors import UnreadableError
 from .cleaning import RAW, Cleaning, clean_cues
@@ -19,14 +20,17 @@ _NOT_WORDS = string.punctuation + " …–—‘’“”♪♫¶"
 
 
 def read_document(source: Source, cleaning: Cleaning) -> Document:
-    data = source.read()
+    return read_bytes(source.name, source.read(), cleaning)
+
+
+def read_bytes(name: PurePath, data: bytes, cleaning: Cleaning) -> Document:
     if data.startswith(_IMAGE_SUBTITLES):
         raise UnreadableError("these subtitles are images, not text; convert them with an OCR tool first")
     if data.startswith(b"PK\x03\x04"):
         from .books import read_epub
 
-        return read_epub(source.name.stem, data)
-    return read_text(source.name.stem, decode(data), cleaning, source.suffix in SUBTITLE_SUFFIXES)
+        return read_epub(name.stem, data)
+    return read_text(name.stem, decode(data), cleaning, name.suffix.lower() in SUBTITLE_SUFFIXES)
 
 
 def read_text(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool = False) -> Document:

@@ -1,6 +1,5 @@
 """Documents kept in the cache, and the steps derived from them."""
 
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,8 +11,9 @@ import pyarrow.compute as pc
 import xxhash
 
 from ..parallel import parallel_batches
-from .cache import cached_table, code_fingerprint, fingerprint
+from .cache import cached_table
 from .document import Document
+from .fingerprints import code_fingerprint, fingerprint
 from .texts import Row, Step
 
 Item = TypeVar("Item")
@@ -27,16 +27,19 @@ _SCHEMA = pa.schema(
         "chapters": pa.list_(pa.int32()),
         "chapter_titles": pa.list_(pa.string()),
         "warnings": pa.list_(pa.string()),
+        "paragraphs": pa.list_(pa.int32()),
         "digest": pa.string(),
     }
 )
 
 
-def store_documents(items: Sequence[Item], read: Callable[[Item], Document], key: object) -> pa.Table:
+def store_documents(
+    items: Sequence[Item], read: Callable[[Item], Document], key: object, parallel: bool = True
+) -> pa.Table:
     """Read every item on all cores, or find the result of doing so before. `key` stands for the content."""
     code = code_fingerprint(__file__)
     return cached_table(
-        "documents", fingerprint(key, code), lambda: parallel_batches(partial(_read, read), items, "Reading")
+        "documents", fingerprint(key, code), lambda: parallel_batches(partial(_read, read), items, "Reading", parallel)
     )
 
 
@@ -66,21 +69,27 @@ class StoredTexts:
     def digests(self) -> list[str]:
         return self.table["digest"].take(self.rows).to_pylist()
 
+    def document(self, index: int) -> Document:
+        return _Documents(self.table)[self.rows[index] : self.rows[index] + 1][0]
+
+    def apart(self) -> "StoredTexts":
+        """These rows as a table of their own, for a step too costly to run on the whole one."""
+        return StoredTexts(self.table.take(self.rows), np.arange(len(self)))
+
     def derive(self, step: Step) -> Sequence[Row]:
         return _Rows(self._derived(step), self.rows)
 
     def _derived(self, step: Step) -> pa.Table:
         def build() -> Iterator[pa.RecordBatch]:
             everything = np.arange(len(self.table))
-            inputs = _Rows(self._derived(step.after), everything) if step.after else _Joined(self.table["units"])
+            inputs: Sequence[Any] = _Documents(self.table) if step.documents else _Joined(self.table["units"])
+            inputs = _Rows(self._derived(step.after), everything) if step.after else inputs
             return parallel_batches(partial(_compute, step), inputs, step.name.capitalize(), step.parallel)
 
-        return cached_table(step.name, fingerprint(self.table["digest"].to_pylist(), _identity(step)), build)
-
-
-def _identity(step: Step) -> tuple[object, ...]:
-    code = code_fingerprint(inspect.getfile(getattr(step.compute, "func", step.compute)))
-    return step.settings, code, step.after and _identity(step.after)
+        content = self.table["digest"].to_pylist()
+        for name in ("start_ms", "end_ms", "paragraphs") if step.documents else ():
+            content.append(xxhash.xxh3_64_hexdigest(pc.list_flatten(self.table[name]).to_numpy().tobytes()))
+        return cached_table(step.name, fingerprint(content, step.identity), build)
 
 
 def _compute(step: Step, inputs: Sequence[Any]) -> pa.RecordBatch:
@@ -102,6 +111,19 @@ class _Joined(Sequence[str]):
 
     def __getitem__(self, rows: Any) -> Any:
         return pc.binary_join(self.units[rows], "\n").to_pylist()
+
+
+@dataclass
+class _Documents(Sequence[Document]):
+    """The same for whole Documents."""
+
+    table: pa.Table
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return [Document(**fields) for fields in self.table[rows].drop_columns("digest").to_pylist()]
 
 
 @dataclass

@@ -1,8 +1,12 @@
 """What a model is given: texts, and a way to derive numbers from them that is cached where it can be."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
+
+from .document import Document
+from .fingerprints import code_fingerprint, fingerprint
 
 Row = dict[str, Any]
 
@@ -17,6 +21,19 @@ class Step:
     settings: object = None  # all else that the result depends on
     parallel: bool = True  # False if the step uses all cores by itself
     after: "Step | None" = None  # take this step's rows in place of the texts
+    documents: bool = False  # take whole Documents, with their times, in place of the texts
+
+    @property
+    def identity(self) -> str:
+        """Changes with the settings and the code."""
+        code = code_fingerprint(inspect.getfile(getattr(self.compute, "func", self.compute)))
+        return fingerprint(self.settings, code, self.after and self.after.identity)
+
+    def apply(self, documents: Sequence[Document]) -> list[Row]:
+        """In memory, with no cache."""
+        if self.after:
+            return self.compute(self.after.apply(documents))
+        return self.compute([document if self.documents else document.text for document in documents])
 
 
 class Texts(Protocol):

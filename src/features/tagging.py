@@ -1,6 +1,7 @@
 """Lemmas with their parts of speech, from spaCy."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -10,35 +11,35 @@ from ..data.texts import Row, Step
 from ..errors import TalkiesError
 
 PIPELINE = "en_core_web_sm"
+_LONGEST_PASSAGE = 1_000_000  # characters: spaCy refuses more
 _SENTENCES_AT_ONCE = 25  # spaCy's cost for each text is high, and its tagger looks only a few words around
 
 
 @cache
-def _pipeline() -> Any:
+def _pipeline(entities: bool) -> Any:
     import spacy
 
     try:
-        return spacy.load(PIPELINE, exclude=["parser", "ner", "senter"])
+        return spacy.load(PIPELINE, exclude=["parser", "senter"] + ["ner"] * (not entities))
     except OSError as error:
         raise TalkiesError(f"spaCy's English model is missing: run `python -m spacy download {PIPELINE}`.") from error
+
+
+def tagged_passages(text: str, entities: bool = False) -> Iterator[Any]:
+    """spaCy's documents, each of a few whole sentences."""
+    units = text.split("\n")
+    sentences = as_sentences(Document("", units, [0] * len(units), [0] * len(units))).units
+    # Captions in capitals would be tagged as one long name.
+    sentences = [sentence.capitalize() if sentence.isupper() else sentence for sentence in sentences]
+    passages = (" ".join(sentences[i : i + _SENTENCES_AT_ONCE]) for i in range(0, len(sentences), _SENTENCES_AT_ONCE))
+    return _pipeline(entities).pipe((passage[:_LONGEST_PASSAGE] for passage in passages), batch_size=8)
 
 
 def _tag(texts: list[str]) -> list[Row]:
     rows = []
     for text in texts:
-        units = text.split("\n")
-        sentences = as_sentences(Document("", units, [0] * len(units), [0] * len(units))).units
-        # Captions in capitals would be tagged as one long name.
-        sentences = [sentence.capitalize() if sentence.isupper() else sentence for sentence in sentences]
-        passages = (
-            " ".join(sentences[i : i + _SENTENCES_AT_ONCE]) for i in range(0, len(sentences), _SENTENCES_AT_ONCE)
-        )
-        counts = Counter(
-            f"{token.lemma_.lower()}/{token.pos_}"
-            for passage in _pipeline().pipe(passages, batch_size=8)
-            for token in passage
-            if token.is_alpha
-        )
+        tokens = (token for passage in tagged_passages(text) for token in passage if token.is_alpha)
+        counts = Counter(f"{token.lemma_.lower()}/{token.pos_}" for token in tokens)
         rows.append({"tagged": list(counts), "counts": list(counts.values())})
     return rows
 

@@ -1,14 +1,14 @@
 """TF-IDF vectors from term counts. Plain numpy, since inference uses it too."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..data.texts import Row
 from ..errors import TalkiesError
-from .words import FIRST_PAIR
+from .words import FIRST_PAIR, look_up
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -44,10 +44,14 @@ class Tfidf:
         idf = (np.log((1 + len(rows)) / (1 + documents[kept])) + 1) ** idf_power
         return cls(terms[kept], idf.astype(np.float32))
 
+    @classmethod
+    def stored(cls, arrays: Mapping[str, np.ndarray]) -> "Tfidf":
+        fields: dict[str, Any] = {name: arrays[name][()] for name in cls.__dataclass_fields__}
+        return cls(**fields)
+
     def vector(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
         """The columns and values of a sparse vector."""
-        columns = self.terms.searchsorted(row["terms"]).clip(max=len(self.terms) - 1)
-        known = self.terms[columns] == row["terms"]
+        columns, known = look_up(self.terms, row["terms"])
         columns, counts = columns[known], row["counts"][known].astype(np.float32)
         values = (1 + np.log(counts) if self.sublinear else counts) * self.idf[columns]
         parts = np.split(values, [row["terms"][known].searchsorted(FIRST_PAIR)])

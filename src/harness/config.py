@@ -9,14 +9,34 @@ from omegaconf import DictConfig, MissingMandatoryValue, OmegaConf
 
 from ..errors import TalkiesError
 from ..reports.run_folder import CONFIG_FILE, flattened
+from ..tasks.scoring import LOWER_IS_BETTER
 
 PACKAGE = __name__.partition(".")[0]  # `src` in a checkout, `talkies` when installed
 PACKAGE_FOLDER = Path(__file__).parents[1]
 CONFIG_FOLDER = PACKAGE_FOLDER / "conf" if (PACKAGE_FOLDER / "conf").is_dir() else PACKAGE_FOLDER.parent / "conf"
 MODES = ("resume", "checkpoint", "score")
+_PATHS = {
+    "data": ("path", "adaptations", "other_plots", "versions", "works", "table"),
+    "model": (
+        "init_from",
+        "teacher",
+        "encoder",
+        "extractor",
+        "search",
+        "genres",
+        "classifiers",
+        "contrastive",
+        "names",
+        "word_levels",
+    ),
+}
 
 OmegaConf.register_new_resolver("talkies.package", lambda: PACKAGE, replace=True)
 OmegaConf.register_new_resolver("talkies.sample", lambda: str(PACKAGE_FOLDER / "sample"), replace=True)
+OmegaConf.register_new_resolver("talkies.shipped", lambda name: str(PACKAGE_FOLDER / "shipped" / name), replace=True)
+OmegaConf.register_new_resolver(
+    "talkies.direction", lambda metric: "minimize" if metric in LOWER_IS_BETTER else "maximize", replace=True
+)
 OmegaConf.register_new_resolver("talkies.either", lambda first, second: first or second, replace=True)
 
 
@@ -40,10 +60,15 @@ def build(node: DictConfig, **overrides: Any) -> Any:
 def save_config(cfg: DictConfig, folder: Path) -> None:
     """With paths made absolute, so that the run can be taken up from any directory."""
     saved = plain(cfg)
-    for group, key in (("data", "path"), ("model", "init_from"), ("model", "teacher"), ("model", "encoder")):
-        if (path := saved[group].get(key)) and Path(str(path)).exists():
-            saved[group][key] = os.path.abspath(str(path))
+    for group, keys in _PATHS.items():
+        saved[group] |= {key: _absolute(saved[group][key]) for key in keys if key in saved[group]}
     OmegaConf.save(OmegaConf.create(saved), folder / CONFIG_FILE)
+
+
+def _absolute(path: Any) -> Any:
+    if isinstance(path, list):
+        return list(map(_absolute, path))
+    return os.path.abspath(str(path)) if path and Path(str(path)).exists() else path
 
 
 def earlier_config(cfg: DictConfig, run_folder: Path, overridden: list[str]) -> DictConfig:
@@ -75,3 +100,14 @@ def earlier_config(cfg: DictConfig, run_folder: Path, overridden: list[str]) -> 
 
 def _same(given: Any, saved: Any) -> bool:
     return given == saved or (isinstance(given, str) and Path(given).resolve() == Path(str(saved)).resolve())
+
+
+def model_settings(cfg: DictConfig) -> dict[str, Any]:
+    """For a card. It travels with its model, so it names folders without the way to them."""
+
+    def shown(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(shown, value))
+        return Path(value).name if isinstance(value, str) and Path(value).exists() else value
+
+    return {name: shown(value) for name, value in plain(cfg.model).items() if name != "_target_"}

@@ -19,14 +19,14 @@ def note_failure(folder: Path, message: str) -> None:
 
 class Summary(Callback):
     def on_multirun_end(self, config: DictConfig, **kwargs: Any) -> None:
-        from ..reports.leaderboard import leaderboard, terminal_lines
+        from ..reports.leaderboard import leaderboards, terminal_lines
         from ..reports.run_folder import find_runs
 
         if not is_main_process():
             return
         folder = Path(config.hydra.sweep.dir)
         if runs := find_runs([folder]):
-            print("", *terminal_lines(leaderboard(runs)), f"\nMore: talkies report {folder} --html FILE", sep="\n")
+            print("", *terminal_lines(leaderboards(runs)), f"More: talkies report {folder} --html FILE", sep="\n")
         if failures := sorted(folder.rglob(FAILURE_FILE)):
             reasons = (f"  {file.parent.name}: {file.read_text('utf-8').splitlines()[-1]}" for file in failures)
             sys.exit("\n".join([f"{len(failures)} job(s) failed:", *reasons]))

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,17 +13,26 @@ from ..data.cleaning import Cleaning
 from ..data.texts import Texts
 from ..errors import TalkiesError
 from ..models.calibration import rescaled
-from ..models.protocols import EarlierRun, Predictor
+from ..models.kinds import load_predictor
+from ..models.protocols import EarlierRun, Exportable, Predictor, Runtime
 
 FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parents[1] / "shipped"
 MANIFEST_FILE = "export.json"
 MODEL_FOLDER = "model"
 LEARNT_FROM_FILE = "learnt_from.txt"  # a hash of each training text, so that later scores can leave them out
 
 
 @dataclass(frozen=True)
-class Manifest:
+class Header:
+    task: str
     kind: str
+
+
+@dataclass(frozen=True)
+class Manifest(Header):
+    """The header of a model that gives labels."""
+
     labels: list[str]
     language: str
     min_words: int
@@ -46,34 +56,51 @@ class Manifest:
 
 
 def write_export(
-    folder: Path, manifest: Manifest, predictor: Predictor, learnt_from: list[str], card: Callable[[], str]
+    folder: Path, header: Header, predictor: Exportable, learnt_from: list[str], card: Callable[[], str]
 ) -> None:
     """The card is written last, since it tells what saving the model found."""
     with atomic_path(folder) as partial:
         (partial / MODEL_FOLDER).mkdir(parents=True)
         predictor.save(partial / MODEL_FOLDER)
-        fields = {"format_version": FORMAT_VERSION, **asdict(manifest)}
+        fields = {"format_version": FORMAT_VERSION, **asdict(header)}
         (partial / MANIFEST_FILE).write_text(json.dumps(fields, indent=2) + "\n")
-        (partial / LEARNT_FROM_FILE).write_text("\n".join(learnt_from) + "\n")
+        (partial / LEARNT_FROM_FILE).write_text("".join(f"{digest}\n" for digest in learnt_from))
         (partial / "README.md").write_text(card(), "utf-8")
 
 
-def read_export(path: str | Path) -> tuple[Manifest, Path]:
-    """The manifest and the model's folder, from an export or from the run folder that holds one."""
+def read_export(path: str | Path, *tasks: str) -> tuple[Header, Path]:
+    """The header and the model's folder, from an export or from the run folder that holds one."""
     path = Path(path).expanduser()
     folder = path if (path / MANIFEST_FILE).exists() else path / "export"
     if not (folder / MANIFEST_FILE).exists():
         raise TalkiesError(f"{path} is not an export or a finished run: it has no {MANIFEST_FILE}.")
     try:
-        fields = json.loads((folder / MANIFEST_FILE).read_bytes())
+        fields = {"task": "labels"} | json.loads((folder / MANIFEST_FILE).read_bytes())
         if (version := fields.pop("format_version")) > FORMAT_VERSION:
             raise TalkiesError(f"{folder} has format {version}; this talkies reads up to {FORMAT_VERSION}. Upgrade it.")
+        if fields["task"] not in tasks:
+            raise TalkiesError(f"{path} is a model for {fields['task']}, and this needs one for {' or '.join(tasks)}.")
+        if fields["task"] != "labels":
+            return Header(**fields), folder / MODEL_FOLDER
         return Manifest(**fields | {"cleaning": Cleaning(**fields["cleaning"])}), folder / MODEL_FOLDER
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise TalkiesError(f"{folder / MANIFEST_FILE} is damaged: {error!r}") from error
 
 
-def open_earlier(path: str) -> EarlierRun:
-    manifest, folder = read_export(path)
-    learnt_from = set(folder.with_name(LEARNT_FROM_FILE).read_text().split())
-    return EarlierRun(manifest.labels, manifest.kind, manifest.cleaning, manifest.calibration, folder, learnt_from)
+def load_export(path: str | Path, task: str, runtime: Runtime) -> Any:
+    """The predictor, which follows its task's protocol."""
+    header, folder = read_export(path, task)
+    try:
+        return load_predictor(header.kind, folder, runtime)
+    except TalkiesError:
+        raise
+    except Exception as error:  # each library has its own errors for a cut-off file
+        raise TalkiesError(f"The export {folder.parent} is damaged: {error}") from error
+
+
+def open_earlier(path: str, task: str = "labels") -> EarlierRun:
+    header, folder = read_export(path, task)
+    earlier = EarlierRun(header.kind, folder, set(folder.with_name(LEARNT_FROM_FILE).read_text().split()))
+    if isinstance(header, Manifest):
+        return replace(earlier, labels=header.labels, cleaning=header.cleaning, calibration=header.calibration)
+    return earlier

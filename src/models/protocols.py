@@ -1,4 +1,4 @@
-"""What a model that predicts labels is given, and what it gives back."""
+"""What every model is given and gives back, and the same for those that predict labels."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -24,19 +24,23 @@ class Runtime:
     backend: str = "auto"
 
 
-class Predictor(Protocol):
-    """A fitted model. The harness scores the very object that an export holds.
+class Exportable(Protocol):
+    """A fitted model. The harness scores the very object that an export holds."""
+
+    kind: str  # its key in `kinds.py`
+
+    def save(self, folder: Path) -> None: ...
+
+
+class Predictor(Exportable, Protocol):
+    """A fitted model that gives labels.
 
     It may also have `extra_labels`, whose columns follow the labels'; `decide(texts)`, to choose label sets by
     itself; and `telling_words(text, label, count)`, for explanations.
     """
 
-    kind: str  # its key in `kinds.py`
-
     def predict(self, texts: Texts) -> np.ndarray:
         """Probabilities [texts, labels]."""
-
-    def save(self, folder: Path) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -61,12 +65,12 @@ class LabelProblem:
 
 @dataclass(frozen=True)
 class EarlierRun:
-    labels: list[str]
     kind: str
-    cleaning: Cleaning
-    calibration: tuple[float, float]
     folder: Path  # where its predictor was saved
     learnt_from: set[str]  # digests of texts
+    labels: list[str] = field(default_factory=list)  # these three are for models that give labels
+    cleaning: Cleaning = field(default_factory=Cleaning)
+    calibration: tuple[float, float] = (1.0, 0.0)
 
 
 @dataclass
@@ -74,15 +78,15 @@ class Run:
     folder: Path
     seed: int
     trainer: TrainerSettings
-    opener: Callable[[str], EarlierRun]
+    opener: Callable[[str, str], EarlierRun]
     is_main: bool = True  # of the processes under `accelerate launch`
     checkpoint: Path | None = None  # take the weights from here, and do not train
     notes: dict[str, Any] = field(default_factory=dict)  # what the model adds to metrics.json
     inherited: set[str] = field(default_factory=set)  # texts that earlier runs learnt from
 
-    def open_earlier(self, path: str) -> EarlierRun:
+    def open_earlier(self, path: str, task: str = "labels") -> EarlierRun:
         """The one way to build on an earlier run or export. The task will not test on what that one learnt from."""
-        earlier = self.opener(path)
+        earlier = self.opener(path, task)
         self.inherited.update(earlier.learnt_from)
         return earlier
 

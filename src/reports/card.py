@@ -4,6 +4,7 @@ from typing import Any
 
 from ..inference.export import Manifest
 
+NO_TERMS = "The data's terms were not stated. They may limit how this model can be used."
 HEADLINE = {
     "micro_f1": "micro-F1",
     "macro_f1": "macro-F1",
@@ -66,7 +67,7 @@ Brackets hold 95% bootstrap intervals.{folds}
 ## Data
 
 {data["train"]} training and {data["val"]} validation documents from `{data["source"]}`.
-{terms or "The data's terms were not stated. They may limit how this model can be used."}
+{terms or NO_TERMS}
 
 ## Use
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from statistics import mean, stdev
 from typing import Any
 
+from ..tasks.scoring import goodness
 from .card import HEADLINE, aligned, with_interval
 from .paired import Difference, comparable, paired_difference
 from .run_folder import FinishedRun
 
-SHOWN_METRICS = ("micro_f1", "macro_f1", "map")
 _NOT_SETTINGS = {"name", "seed", "resume", "data_terms", "arff", "task.bootstrap"}
 
 
@@ -49,7 +49,12 @@ class Row:
         )
 
 
-def leaderboard(runs: Sequence[FinishedRun]) -> list[Row]:
+def leaderboards(runs: Sequence[FinishedRun]) -> list[list[Row]]:
+    """One for each task."""
+    return [_leaderboard([run for run in runs if run.task == task]) for task in sorted({run.task for run in runs})]
+
+
+def _leaderboard(runs: Sequence[FinishedRun]) -> list[Row]:
     groups: dict[str, list[FinishedRun]] = {}
     for run in runs:
         groups.setdefault(json.dumps([run.metrics["name"], _settings(run)], sort_keys=True), []).append(run)
@@ -63,12 +68,11 @@ def leaderboard(runs: Sequence[FinishedRun]) -> list[Row]:
             if any(run.settings.get(key) != value for run in (runs if key == "data.path" else namesakes))
         }
         rows.append(Row(group, differing))
-    rows.sort(key=lambda row: -row.rank_score)
-    first = [run.test for run in rows[0].runs]
+    rows.sort(key=lambda row: -goodness(row.runs[0].metrics["metric"], row.rank_score))
+    first = rows[0].runs
     for row in rows[1:]:
-        tests = [run.test for run in row.runs]
-        if all(comparable(first[0], test) for test in first + tests):
-            row.behind_first = paired_difference(tests, first)
+        if all(comparable(first[0], run) for run in first + row.runs):
+            row.behind_first = paired_difference(row.runs, first)
     return rows
 
 
@@ -77,14 +81,16 @@ def _settings(run: FinishedRun) -> dict[str, Any]:
 
 
 def table(rows: list[Row]) -> list[list[str]]:
-    """With a header, and the first row's label prior at the foot."""
+    """With a header, and the first row's baselines at the foot."""
+    first = rows[0].runs[0]
+    titles = first.scoring.titles
     header = [
         "run",
         "settings",
         "seeds",
         "ranked by",
-        *map(HEADLINE.__getitem__, SHOWN_METRICS),
-        "micro-F1 against first",
+        *titles.values(),
+        f"{titles[first.compared_by]} against first",
         "seconds",
     ]
     body = [
@@ -93,19 +99,22 @@ def table(rows: list[Row]) -> list[list[str]]:
             row.settings,
             str(len(row.runs)),
             f"{row.rank_score:.3f}",
-            *map(row.shown, SHOWN_METRICS),
+            *map(row.shown, titles),
             str(row.behind_first or ("" if row is rows[0] else "other test set")),
             f"{row.seconds:.0f}",
         ]
         for row in rows
     ]
-    prior = [f"{rows[0].runs[0].metrics['prior'][metric]:.3f}" for metric in SHOWN_METRICS]
-    return [header, *body, ["(label prior)", "", "", "", *prior, "", ""]]
+    feet = [
+        [f"({name})", "", "", "", *(f"{scores[metric]:.3f}" for metric in titles), "", ""]
+        for name, scores in first.baselines.items()
+    ]
+    return [header, *body, *feet]
 
 
 def legend(rows: list[Row]) -> str:
     ranked = {
-        f"{'validation' if 'val' in run.metrics else 'test'} {HEADLINE[run.metrics['metric']]}"
+        f"{'validation' if 'val' in run.metrics else 'test'} {run.scoring.titles[run.metrics['metric']]}"
         for row in rows
         for run in row.runs
     }
@@ -115,9 +124,9 @@ def legend(rows: list[Row]) -> str:
     )
 
 
-def terminal_lines(rows: list[Row]) -> Iterator[str]:
-    yield aligned(table(rows))
-    yield f"\n{legend(rows)}"
+def terminal_lines(boards: list[list[Row]]) -> Iterator[str]:
+    for rows in boards:
+        yield f"{aligned(table(rows))}\n\n{legend(rows)}\n"
 
 
 def records(rows: list[Row]) -> list[dict[str, Any]]:
@@ -125,9 +134,9 @@ def records(rows: list[Row]) -> list[dict[str, Any]]:
     keys = dict.fromkeys(key for row in rows for key in row.differing)
     found = []
     for row in rows:
-        record = {"name": row.name, **{key: row.runs[0].settings.get(key) for key in keys}}
+        record = {"name": row.name, "task": row.runs[0].task, **{key: row.runs[0].settings.get(key) for key in keys}}
         record |= {"seeds": len(row.runs), "ranked_by": row.rank_score}
-        for metric in HEADLINE:
+        for metric in HEADLINE if row.runs[0].task == "labels" else row.runs[0].scoring.titles:
             values, intervals = row.values(metric), [run.metrics["test"]["intervals"][metric] for run in row.runs]
             low, high = map(mean, zip(*intervals, strict=True)) if all(intervals) else (None, None)
             spread = stdev(values) if values[1:] else None

@@ -7,19 +7,40 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..tasks.predictions import Predictions
+from ..tasks.scoring import scoring_of
 from .pages import MOST_LABELS, plain
 
 
 def write_plots(folder: Path, metrics: dict[str, Any], test: Predictions) -> None:
-    folder.mkdir(exist_ok=True)
     figures = {
         "per_label_f1": per_label_bars({metrics["name"]: metrics["test"]["per_label"]}),
         "precision_recall": precision_recall_curves({metrics["name"]: test}),
     }
+    _save(folder, metrics, figures)
+
+
+def write_task_plots(folder: Path, metrics: dict[str, Any]) -> None:
+    scores = {metrics["name"]: metrics["test"], **metrics["baselines"]}
+    _save(folder, metrics, {"scores": score_bars(scores, metrics["task"], metrics["metric"])})
+
+
+def _save(folder: Path, metrics: dict[str, Any], figures: dict[str, Figure]) -> None:
+    folder.mkdir(exist_ok=True)
     if history := metrics.get("training", {}).get("history"):
         figures["learning_curve"] = learning_curves({metrics["name"]: history})
     for name, figure in figures.items():
         figure.savefig(folder / f"{name}.png", dpi=110)
+
+
+def score_bars(rows: dict[str, dict[str, Any]], task: str, metric: str) -> Figure:
+    figure = Figure((8, 1 + 0.35 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    axes.barh(list(map(plain, rows)), [scores[metric] for scores in rows.values()])
+    for place, scores in enumerate(rows.values()):
+        if interval := scores["intervals"][metric]:
+            axes.hlines(place, *interval, color="black", linewidth=0.7)
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"Test {scoring_of(task).titles[metric]}, with its 95% interval")
+    return figure
 
 
 def per_label_bars(runs: dict[str, dict[str, Any]]) -> Figure:
@@ -56,7 +77,7 @@ def precision_recall_curves(runs: dict[str, Predictions]) -> Figure:
 def learning_curves(runs: dict[str, list[dict[str, float]]]) -> Figure:
     figure = Figure((9, 3.5), layout="constrained")
     for axes, key, title in zip(
-        figure.subplots(1, 2), ("loss", "map"), ("Training loss", "Validation mAP"), strict=True
+        figure.subplots(1, 2), ("loss", "score"), ("Training loss", "Validation score, higher is better"), strict=True
     ):
         for name, history in runs.items():
             axes.plot(

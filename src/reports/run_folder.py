@@ -18,6 +18,7 @@ from ..data.tables import from_text, write_table
 from ..errors import TalkiesError
 from ..tasks.label_splits import label_matrix
 from ..tasks.predictions import Predictions
+from ..tasks.scoring import Columns, Scoring, scoring_of
 
 METRICS_FILE = "metrics.json"
 CONFIG_FILE = "config.yaml"
@@ -49,6 +50,11 @@ def write_predictions(path: Path, predictions: Predictions) -> None:
     write_table(path, columns, (dict(zip(columns, row, strict=True)) for row in rows))
 
 
+def write_columns(path: Path, columns: Columns) -> None:
+    rows = zip(*(values.tolist() for values in columns.values()), strict=True)
+    write_table(path, list(columns), (dict(zip(columns, row, strict=True)) for row in rows))
+
+
 def write_findings(path: Path, findings: list[Finding]) -> None:
     write_table(path, ["kind", "name", "detail"], map(vars, findings))
 
@@ -59,13 +65,53 @@ class FinishedRun:
     metrics: dict[str, Any]
     settings: dict[str, Any]  # by dotted key
 
+    @property
+    def task(self) -> str:
+        return self.metrics.get("task", "labels")
+
+    @property
+    def scoring(self) -> Scoring:
+        return scoring_of(self.task)
+
+    @property
+    def compared_by(self) -> str:
+        """The metric of paired tests."""
+        return "micro_f1" if self.task == "labels" else self.metrics["metric"]
+
+    @property
+    def baselines(self) -> dict[str, dict[str, Any]]:
+        return self.metrics.get("baselines") or {"label prior": self.metrics["prior"]}
+
+    @cached_property
+    def columns(self) -> Columns:
+        """What `scoring` needs of each test item, in order of id."""
+        header, rows = self._test_rows
+        columns = {name: _typed(cells) for name, cells in zip(header, zip(*rows, strict=True), strict=True)}
+        if self.task != "labels":
+            return columns
+        chosen, truth = self.test.chosen, self.test.truth
+        counts = {"hits": 2 * (chosen & truth).sum(1), "totals": chosen.sum(1) + truth.sum(1)}
+        return {"id": columns["id"], "true": columns["true"], **counts}
+
+    @cached_property
+    def _test_rows(self) -> tuple[list[str], list[list[str]]]:
+        with (self.folder / "test_predictions.csv").open(encoding="utf-8-sig", newline="") as file:
+            header, *rows = csv.reader(file)
+        return header, sorted(rows)
+
     @cached_property
     def test(self) -> Predictions:
-        labels = self.metrics["labels"]
-        with (self.folder / "test_predictions.csv").open(encoding="utf-8-sig", newline="") as file:
-            rows = sorted(list(csv.reader(file))[1:])
+        """Of a labelling run."""
+        labels, rows = self.metrics["labels"], self._test_rows[1]
         truth, chosen = (label_matrix([from_text(row[i]).split("|") for row in rows], labels) for i in (1, 2))
         return Predictions([row[0] for row in rows], labels, np.array([row[3:] for row in rows], float), chosen, truth)
+
+
+def _typed(cells: tuple[str, ...]) -> np.ndarray:
+    try:
+        return np.array(cells, float)
+    except ValueError:
+        return np.array(cells, object)
 
 
 def find_runs(paths: Iterable[Path]) -> list[FinishedRun]:

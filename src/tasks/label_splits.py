@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..data.corpus import Corpus
-from ..data.splits import SPLITS, assign_folds, assign_splits, stratified_sample
+from ..data.splits import assign_folds, assign_splits, rows_by_side, stratified_sample
 from ..errors import TalkiesError
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def held_out(corpus: Corpus, shares: dict[str, float], seed: int) -> Split:
     sides = assign_splits([entry.split for entry in corpus.entries], whole.truth, corpus.groups, shares, seed)
     if dropped := [entry.id for entry, side in zip(corpus.entries, sides, strict=True) if side == "dropped"]:
         log.warning("%d left out, as their near-duplicates are held out: %s", len(dropped), ", ".join(dropped))
-    rows = {name: np.flatnonzero(sides == name) for name in SPLITS}
+    rows = rows_by_side(sides)
     for name, consequence in (("train", "they cannot be learnt"), ("test", "macro averages leave them out")):
         if absent := [label for label, n in zip(whole.labels, whole.truth[rows[name]].sum(0), strict=True) if not n]:
             log.warning("No %s document has the labels %s: %s.", name, ", ".join(absent), consequence)

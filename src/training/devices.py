@@ -1,5 +1,8 @@
 """Choose the device, the precision and whether to compile."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from ..errors import TalkiesError
@@ -32,6 +35,15 @@ def choose_precision(wanted: str, device: torch.device) -> str:
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     return "bf16" if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() else "fp32"
+
+
+@contextmanager
+def inferring(device: torch.device, precision: str = "auto") -> Iterator[None]:
+    precision = choose_precision(precision, device)
+    autocast = torch.autocast(device.type, AUTOCAST_TYPES.get(precision), precision != "fp32")
+    # Shapes vary here, and layers that were compiled for training would compile again for each.
+    with torch.inference_mode(), autocast, torch.compiler.set_stance("force_eager"):
+        yield
 
 
 def should_compile(wanted: bool | str, device: torch.device, n_weights: int, n_tokens: int) -> bool:

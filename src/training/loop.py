@@ -8,6 +8,7 @@ import torch
 from accelerate import Accelerator
 from accelerate.state import AcceleratorState
 from accelerate.utils import send_to_device
+from transformers import PreTrainedModel
 
 from ..errors import TalkiesError
 from .checkpoints import Progress, load_checkpoint, save_checkpoint
@@ -128,6 +129,8 @@ def _start(settings: TrainerSettings) -> Accelerator:
 def _speed_up(objective: Objective, settings: TrainerSettings, accelerator: Accelerator, total_steps: int) -> None:
     layers = layers_of(objective.encoder)
     if settings.gradient_checkpointing:
+        if not isinstance(objective.encoder, PreTrainedModel):
+            raise TalkiesError("trainer.gradient_checkpointing needs a Hugging Face encoder.")
         objective.encoder.gradient_checkpointing_enable({"use_reentrant": False})
     n_tokens = total_steps * settings.batch_size * objective.examples.tokens_each // accelerator.num_processes
     if should_compile(settings.compile, accelerator.device, count_weights(layers), n_tokens):

@@ -8,7 +8,6 @@ from typing import Protocol
 import numpy as np
 import torch
 from accelerate import Accelerator
-from transformers import PreTrainedModel
 
 Batch = dict[str, torch.Tensor]
 
@@ -26,7 +25,7 @@ class Examples(Protocol):
 @dataclass
 class Objective:
     network: torch.nn.Module  # called with a batch, returns its mean loss
-    encoder: PreTrainedModel  # the pretrained part of it, which learns at `lr`; the rest has `head_lr`
+    encoder: torch.nn.Module  # the pretrained part of it, which learns at `lr`; the rest has `head_lr`
     examples: Examples
     validate: Callable[[Accelerator], dict[str, float]]  # `score` is the one to maximise
 

@@ -20,15 +20,23 @@ def read_plain_book(name: str, text: str) -> Document:
     titles, not_prose = find_chapters(paragraphs)
     units: list[str] = []
     chapters: dict[int, str] = {}
+    starts: set[int] = set()
     for index, paragraph in enumerate(paragraphs):
         if index in titles:
             chapters[len(units)] = titles[index]
         if index not in not_prose:
+            starts.add(len(units))
             units += split_sentences(_EMPHASIS.sub("", paragraph.text))
     if not units:
         raise UnreadableError("no text was found")
     chapters.pop(len(units), None)  # a heading with nothing under it
-    return Document(name, units, chapters=list(chapters), chapter_titles=list(chapters.values()))
+    return Document(
+        name,
+        units,
+        chapters=list(chapters),
+        chapter_titles=list(chapters.values()),
+        paragraphs=sorted(starts - {len(units)}),
+    )
 
 
 def read_epub(name: str, data: bytes) -> Document:

@@ -11,7 +11,8 @@ from pyarrow import csv
 
 from ...errors import TalkiesError
 from ...progress import progress
-from ..cache import cached_table, code_fingerprint, fingerprint
+from ..cache import cached_table
+from ..fingerprints import code_fingerprint, fingerprint
 from .keys import title_keys
 
 # How unlikely it is that a subtitle file belongs to each type of title, in log-odds. Episodes are left out.

@@ -11,16 +11,15 @@ from accelerate.utils import gather_object
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
-from ...data.cache import fingerprint
 from ...data.chunks import Chunking
+from ...data.fingerprints import fingerprint
 from ...errors import TalkiesError
 from ...features.tokens import token_step
-from ...training import loop
-from ...training.checkpoints import load_checkpoint
 from ...training.encoders import freeze_lower_layers
 from ...training.objective import Objective
 from ..protocols import EarlierRun, LabelProblem, Run
 from ..teaching import soft_targets
+from ..training_run import train
 from .examples import SampledChunks
 from .fitted import N_CHECKED, FittedEncoder
 from .losses import make_loss, smoothed_shares
@@ -53,20 +52,7 @@ class FinetunedEncoder:
 
     def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
         network, tokenizer, chunking = self.build(problem, run)
-        if run.checkpoint:
-            progress = load_checkpoint(run.checkpoint, network)
-            if progress.data != _fingerprint(problem):
-                raise TalkiesError(f"The training data has changed since {run.checkpoint} was written.")
-        else:
-            objective = self.objective(problem, run, network, tokenizer, chunking)
-            progress = loop.fit(objective, run.trainer, run.seed, run.folder)
-        run.notes["training"] = {
-            "steps": progress.step,
-            "tokens": progress.tokens,
-            "seconds": progress.train_seconds,
-            "tokens_per_second": progress.tokens / progress.train_seconds,
-            "history": progress.history,
-        }
+        train(self.objective(problem, run, network, tokenizer, chunking), run)
         examples = list(islice(problem.validation_texts.derive(token_step(tokenizer)), N_CHECKED * self.onnx))
         engine = TorchEngine.for_inference(network.encoder, network.head, run.trainer.device)
         return FittedEncoder(tokenizer, chunking, engine, run, examples)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -44,7 +45,7 @@ def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
 
     differences = dict.fromkeys(ONNX_FILES, math.inf)
     try:
-        with _quiet():
+        with quiet():
             _write(reference.engine, folder)
             differences["onnx"] = difference(fp32)
             for quantise in (_quantise_by_tensor, _quantise_by_block):
@@ -75,17 +76,18 @@ def _write(engine: TorchEngine, folder: Path) -> None:
         ),
     ]
     for module, inputs, shape, name in graphs:
-        program = torch.onnx.export(
-            module.eval(),
-            tuple(inputs.values()),
-            input_names=list(inputs),
-            dynamic_shapes=[shape] * len(inputs),
-            verbose=False,
-        )
-        assert program is not None
-        for node in program.model.graph.all_nodes():
-            node.metadata_props.clear()  # stack traces, with this machine's paths in them
-        program.save(folder / name)
+        write_graph(module.eval(), inputs, shape, folder / name)
+
+
+def write_graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], shape: dict[int, Any], path: Path) -> None:
+    """`shape` names the dimensions that may vary, in every input."""
+    program = torch.onnx.export(
+        module, tuple(inputs.values()), input_names=list(inputs), dynamic_shapes=[shape] * len(inputs), verbose=False
+    )
+    assert program is not None
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()  # stack traces, with this machine's paths in them
+    program.save(path)
 
 
 def _quantise_by_tensor(source: Path, target: Path) -> None:
@@ -104,7 +106,7 @@ def _quantise_by_block(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """The exporter and the quantiser report every node."""
     logging.disable(logging.WARNING)
     try:

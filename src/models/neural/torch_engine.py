@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from ...training.devices import AUTOCAST_TYPES, choose_device, choose_precision
+from ...training.devices import choose_device, choose_precision, inferring
 from .network import Head, MeanOfTokens, SentenceEncoder
 
 _ENCODERS = {encoder.library: encoder for encoder in (MeanOfTokens, SentenceEncoder)}
@@ -32,12 +32,9 @@ class TorchEngine:
         device = choose_device(device_name)
         return cls(encoder, head, device, choose_precision("auto" if device.type == "cuda" else "fp32", device))
 
-    @torch.inference_mode()
     def encode(self, input_ids: np.ndarray, attention_mask: np.ndarray | None) -> np.ndarray:
         inputs = [torch.from_numpy(array).to(self.device) for array in (input_ids, attention_mask) if array is not None]
-        autocast = torch.autocast(self.device.type, AUTOCAST_TYPES.get(self.precision), self.precision != "fp32")
-        # Shapes vary here, and layers that were compiled for training would compile again for each.
-        with autocast, torch.compiler.set_stance("force_eager"):
+        with inferring(self.device, self.precision):
             return self.encoder(*inputs).cpu().numpy()
 
     @torch.inference_mode()

@@ -56,5 +56,5 @@ class TfidfPredictor:
 
 def load(folder: Path, runtime: Runtime) -> TfidfPredictor:
     with np.load(folder / "weights.npz") as saved:
-        tfidf = Tfidf(**{name: saved[name][()] for name in Tfidf.__dataclass_fields__})
+        tfidf = Tfidf.stored(saved)
         return TfidfPredictor(tfidf, saved["weights"], saved["scale"], saved["bias"], saved["extra_labels"].tolist())

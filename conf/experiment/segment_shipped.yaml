@@ -1,0 +1,19 @@
+# @package _global_
+# A model in the package. scripts/build-model runs this.
+defaults:
+  - segment_words
+
+name: segment_shipped
+data_terms: >-
+  The subtitles are those collected in mesutgurlek/Movie-Category-Classification-from-Subtitles. They are their
+  subtitlers' work and state no terms; the model holds none of their text. The novels are Project Gutenberg's, in the
+  public domain in the USA. Friends' scenes are from Emory NLP's Character Mining project, by way of
+  EmilHvitfeldt/friends; the text is copyrighted. SuperDialseg is by Jiang et al. (2023), by way of
+  ElPlaguister/Def-DTS (MIT). The word vectors started from sentence-transformers/all-MiniLM-L6-v2 (Apache 2.0).
+data:
+  val_ids: s07
+  test_ids: s08
+task:
+  metric: pk
+trainer:
+  validate_every: 8  # Pk on a few novels is too noisy to pick a checkpoint by

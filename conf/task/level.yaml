@@ -1,0 +1,3 @@
+_target_: talkies.tasks.level.LevelTask
+metric: rmse
+bootstrap: 500

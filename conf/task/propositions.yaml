@@ -1,0 +1,3 @@
+_target_: talkies.tasks.propositions.PropositionTask
+metric: f1
+bootstrap: 500

@@ -1,0 +1,3 @@
+_target_: talkies.tasks.search.SearchTask
+metric: mrr
+bootstrap: 500

@@ -1,0 +1,3 @@
+_target_: talkies.tasks.similarity.SimilarityTask
+metric: ndcg
+bootstrap: 500

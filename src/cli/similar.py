@@ -1,0 +1,40 @@
+"""`talkies similar`"""
+
+from typing import Annotated
+
+import typer
+
+from ..errors import TalkiesError
+from .output import AsCsv, AsJson, Count, Index, Output, ViewWeights
+
+
+def similar(
+    works: Annotated[list[str], typer.Argument(metavar="WORK...", help="Titles, ids or files.")],
+    index: Index,
+    k: Count = 10,
+    weights: ViewWeights = None,
+    as_json: AsJson = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """List the works most like a given one."""
+    from ..library.library import Library, parse_weights
+    from ..library.portraits import explained
+
+    library, output = Library(index), Output(as_json, as_csv, ["query", "rank", "id", "title", "year", "score"])
+    chosen = library.checked(parse_weights(weights))
+    for query in works:
+        try:
+            work = library.find(query)
+            found = library.similar(work, k, chosen)
+        except TalkiesError as error:
+            output.fail(query, str(error))
+            continue
+        results = [explained(library, work, neighbour) for neighbour in found]
+        rows = ([query, rank, r["id"], r["title"], r["year"], r["score"]] for rank, r in enumerate(results, 1))
+        lines = [
+            f"{rank:4}  {n.score:.2f}  {n.work.name}  [{n.work.id}]  {', '.join(result['shared']['tags'])}".rstrip()
+            for rank, (n, result) in enumerate(zip(found, results, strict=True), 1)
+        ]
+        record = {"query": query, "id": work.id, "title": work.title, "results": results}
+        output.result(record, rows, [f"Like {work.name}  [{work.id}]", *lines])
+    output.finish()

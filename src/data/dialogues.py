@@ -1,0 +1,55 @@
+"""Documents that come already cut into units, one JSON object a line."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..errors import UnreadableError
+from .document import Document
+from .files import Source, decode
+from .inputs import Failure
+from .labels import SPLIT_NAMES
+
+SUFFIX = ".jsonl"
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    document: Document
+    boundaries: list[int] | None  # index of each unit that starts a segment
+    split: str | None
+
+
+def read_dialogues(source: Source, with_truth: bool = False) -> Iterator[Dialogue | Failure]:
+    """A bad line gives a `Failure`, and the rest are still read."""
+    try:
+        lines = decode(source.read()).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    except UnreadableError as error:
+        yield Failure(str(source), str(error))
+        return
+    if not any(map(str.strip, lines)):
+        yield Failure(str(source), "the file is empty")
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield _dialogue(json.loads(line), with_truth)
+            except (ValueError, RecursionError) as error:
+                yield Failure(str(source), f"line {number}: {getattr(error, 'msg', error)}")
+
+
+def _dialogue(record: object, with_truth: bool) -> Dialogue:
+    if not isinstance(record, dict) or not isinstance(record.get("id"), str | int):
+        raise ValueError("each line must be an object with an id and units")
+    units = record.get("units")
+    if not (isinstance(units, list) and units and all(isinstance(unit, str) for unit in units)):
+        raise ValueError("units must be a list of one or more strings")
+    document = Document(str(record["id"]), [unit.encode(errors="replace").decode() for unit in units])
+    if not with_truth:
+        return Dialogue(document, None, None)
+    boundaries = record.get("boundaries")
+    if not (isinstance(boundaries, list) and all(type(b) is int and 0 <= b < len(units) for b in boundaries)):
+        raise ValueError("boundaries must list the indices of the units that start a segment")
+    split = str(record.get("split") or "").casefold()
+    if split and split not in SPLIT_NAMES:
+        raise ValueError(f"split is {split!r}; use train, val or test")
+    return Dialogue(document, sorted(set(boundaries) - {0}), SPLIT_NAMES.get(split))

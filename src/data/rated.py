@@ -1,0 +1,86 @@
+"""Excerpts with ratings of how easy they are to read."""
+
+import logging
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import TalkiesError
+from .cleaning import Cleaning
+from .document import Document
+from .folder import load_folder
+from .labels import SPLIT_NAMES
+from .levels import LEVELS
+from .splits import hashed_splits, rows_by_side
+from .tables import column_name, read_table
+
+log = logging.getLogger(__name__)
+
+_MOST_WORKS = 300  # of each folder: enough to place the cuts between levels
+
+
+@dataclass
+class RatedCorpus:
+    ids: list[str]
+    texts: list[str]
+    difficulty: np.ndarray  # higher is harder
+    rows: dict[str, np.ndarray]  # of each side
+    source: str
+    versions: list[list[str]]  # of each article, easiest first
+    works: list[Document]  # whole ones, unrated
+
+
+@dataclass
+class RatedLoader:
+    """`conf/data/rated.yaml` explains the settings."""
+
+    path: str
+    ease_column: str
+    val_share: float
+    test_share: float
+    versions: str | None
+    works: Sequence[str]
+
+    def load(self) -> RatedCorpus:
+        path, column = Path(self.path).expanduser(), column_name(self.ease_column)
+        table = read_table(path, lambda names: {"text", column} <= set(names), f"the columns text and {column}")
+        ids, ease, given = [], [], []
+        for line, row in table.rows.items():
+            try:
+                ease.append(float(row[column].replace(",", ".")))
+            except ValueError:
+                ease.append(math.nan)
+            split = row.get("split", "").casefold()
+            if not (row["text"] and math.isfinite(ease[-1])) or (split and split not in SPLIT_NAMES):
+                raise TalkiesError(
+                    f"{path}, line {line}: needs a text, a number in {column}, and no split but train, val or test."
+                )
+            ids.append(row.get("id") or str(line))
+            given.append(SPLIT_NAMES.get(split))
+        texts = [" ".join(row["text"].split()) for row in table.rows.values()]
+        rows = rows_by_side(hashed_splits(texts, given, self.val_share, self.test_share))
+        versions = _read_versions(Path(self.versions).expanduser()) if self.versions else []
+        works = [work for folder in self.works for work in _sample(folder)]
+        return RatedCorpus(ids, texts, -np.array(ease), rows, path.name, versions, works)
+
+
+def _read_versions(path: Path) -> list[list[str]]:
+    table = read_table(
+        path, lambda names: {"article", "level", "text"} <= set(names), "the columns article, level and text"
+    )
+    articles: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in table.rows.values():
+        articles[row["article"]][row["level"].casefold()] = row["text"]
+    if odd := [name for name, versions in articles.items() if versions.keys() != set(LEVELS)]:
+        log.warning("Skipped, for want of one version at each of %s: %s", ", ".join(LEVELS), ", ".join(odd))
+    return [[versions[level] for level in LEVELS] for name, versions in articles.items() if name not in odd]
+
+
+def _sample(folder: str) -> list[Document]:
+    corpus = load_folder(folder, Cleaning(), keep_unlabelled=True, require_labels=False, drop_flagged=False)
+    rows = [row for row, entry in enumerate(corpus.entries) if entry.split != "test"]
+    return [corpus.texts.document(row) for row in rows[:: len(rows) // _MOST_WORKS + 1]]

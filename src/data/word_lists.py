@@ -1,0 +1,37 @@
+"""Words with a class each: first names with a gender, or words with a CEFR level."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import TalkiesError
+from .levels import LEVEL_OF_CEFR
+from .tables import read_table
+
+_WORD_COLUMNS, _CLASS_COLUMNS = ("name", "word"), ("gender", "level", "label", "class")
+
+
+@dataclass
+class WordList:
+    words: list[str]
+    classes: list[str]
+    source: str
+
+
+@dataclass
+class WordListLoader:
+    path: str
+
+    def load(self) -> WordList:
+        path = Path(self.path).expanduser()
+        table = read_table(
+            path,
+            lambda names: all(not set(names).isdisjoint(wanted) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS)),
+            "a column named name or word, and one named gender, level or label",
+        )
+        word, kind = (next(n for n in wanted if n in table.columns) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS))
+        if empty := [line for line, row in table.rows.items() if not (row[word] and row[kind])]:
+            raise TalkiesError(f"{path}, line {empty[0]}: {word} and {kind} are both needed.")
+        classes = [LEVEL_OF_CEFR.get(row[kind].casefold(), row[kind].casefold()) for row in table.rows.values()]
+        if len(set(classes)) < 2:
+            raise TalkiesError(f"{path} needs at least two classes.")
+        return WordList([" ".join(row[word].split()) for row in table.rows.values()], classes, path.name)

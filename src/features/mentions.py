@@ -1,0 +1,147 @@
+"""Find where a story names its characters, from capital letters and the company that the words keep."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..data.document import Document
+from .function_words import FUNCTION_WORDS, INTERJECTIONS
+
+FEMALE, MALE = 1, -1
+TITLES = {
+    **dict.fromkeys(
+        """mrs miss ms mistress madam madame mademoiselle mme mlle lady dame aunt auntie aunty sister mother
+        queen princess duchess countess frau fraulein fräulein senora señora senorita signora grandma
+        granny widow""".split(),
+        FEMALE,
+    ),
+    **dict.fromkeys(
+        """mr mister sir lord master uncle brother father king prince duke count herr monsieur senor señor signor
+        grandpa squire mars""".split(),
+        MALE,
+    ),
+    **dict.fromkeys(
+        """dr doctor captain capt colonel major general sergeant lieutenant corporal private commander professor judge
+        inspector detective agent officer sheriff marshal president senator reverend cousin nurse""".split(),
+        0,
+    ),
+}
+_NOT_NAMES = (
+    {word.decode() for word in FUNCTION_WORDS | INTERJECTIONS} - {"will", "may", "don"}
+    | set(TITLES)
+    | set(
+        """god gods jesus christ heaven hell providence christmas easter monday tuesday wednesday thursday friday
+        saturday sunday january february july august september october november december english french german
+        american british indian chinese spanish italian russian japanese irish latin greek christian america england
+        london paris france europe york earth mom dad mum mommy daddy mama mamma papa ma pa pop mummy majesty highness
+        excellency honor honour chapter street st saint tv fbi ll""".split()
+    )
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_NAME = r"(?:[A-Z]-\d+|(?:O'|Mc|Mac|D')?[A-ZÀ-Þ][a-zß-ÿ]+)"
+_RUN = re.compile(rf"(?<![\w'-]){_NAME}(?:(?: |(?:(?<=Mr)|(?<=Mrs)|(?<=Ms)|(?<=Dr))\. ){_NAME})*(?!\w|'t\b)")
+_PLAIN_MARKS = str.maketrans("’‘“”", "''\"\"")
+_SINGLE_QUOTE = re.compile(r"(?<![\w,.!?;-])'(?=\w)|(?<=[,.!?;-])'(?!\w)")
+_PLACING = re.compile(r"\b(?:in|at|from|into|near|through|towards?) $")
+_SAYING = "said|says|asked|cried|replied|answered|thought|exclaimed|whispered"
+_SAYS_BEFORE, _SAYS_AFTER = re.compile(rf"\b(?:{_SAYING}) (?:the )?$"), re.compile(rf" (?:{_SAYING})\b")
+_CALLING = re.compile(r"(?:^|[\n\",.!?] ?|\b(?:[Hh]ey|[Hh]i|[Oo]h|[Dd]ear) )$")
+_OWN_NAME = re.compile(r"(?:\b[Mm]y name(?:'s| is| was)|\bI'm|\bI am|\bI,|\b[Cc]all(?:ed)? me) \"?$")
+
+
+@dataclass(frozen=True)
+class Mention:
+    title: str  # in lower case; empty if there is none
+    names: tuple[str, ...]
+    start: int
+    end: int
+    spoken: bool  # in dialogue, not in narration
+    called: bool  # said to the person
+    own: bool  # said by the person
+    placed: bool  # after a word such as "in", as a place would be
+    speaks: bool  # beside a word such as "said"
+    after_article: bool
+
+
+@dataclass(frozen=True)
+class Story:
+    text: str
+    spoken: np.ndarray  # for each character of the text
+    mentions: list[Mention]
+
+    @classmethod
+    def of(cls, document: Document) -> "Story":
+        text = document.text.translate(_PLAIN_MARKS)
+        spoken = np.ones(len(text) + 1, bool) if document.start_ms else _in_quotes(text, document)
+        return cls(text, spoken, _mentions(text, spoken))
+
+    def narrated(self, pattern: str) -> int:
+        return sum(not self.spoken[match.start()] for match in re.finditer(pattern, self.text))
+
+
+def _in_quotes(text: str, document: Document) -> np.ndarray:
+    """Each paragraph starts outside a quotation, so that one lost mark does not turn the rest inside out."""
+    double, single = ([m.start() for m in re.finditer(pattern, text)] for pattern in ('"', _SINGLE_QUOTE))
+    marks = np.zeros(len(text) + 1, np.int32)
+    marks[single if len(single) > 3 * len(double) else double] = 1
+    starts = np.cumsum([0, *(len(unit) + 1 for unit in document.units)])[document.paragraphs or [0]]
+    seen = np.cumsum(marks)
+    before = np.repeat(seen[starts] - marks[starts], np.diff(starts, append=len(marks)))
+    return (seen - before) % 2 == 1
+
+
+def _mentions(text: str, spoken: np.ndarray) -> list[Mention]:
+    runs = [(match, match[0].replace(".", "").split()) for match in _RUN.finditer(text)]
+    lower = Counter(_WORD.findall(text))
+    # A capital in the middle of a sentence is there for a reason.
+    inside = Counter(
+        word
+        for match, words in runs
+        for word in words[
+            not (text[match.start() - 1 : match.start()] == " " and text[match.start() - 2] not in '.!?":-') :
+        ]
+    )
+
+    pairs = Counter(pair for _, words in runs for pair in pairwise(words))
+
+    def is_name(word: str) -> bool:
+        uses = lower[word.lower()]
+        return word.lower() not in _NOT_NAMES and (inside[word] > 0.4 * uses or (not uses and lower[word] > 2))
+
+    def goes_before(word: str, name: str) -> bool:
+        """A common word may be part of a name, as in Black Beauty."""
+        return word != name and (
+            is_name(word) or (word.lower() not in _NOT_NAMES and pairs[word, name] > max(4, lower[name] / 4))
+        )
+
+    mentions = []
+    for match, words in runs:
+        last = len(words)
+        while last and not is_name(words[last - 1]):
+            last -= 1
+        if not last:
+            continue
+        first = last - 1
+        while first and goes_before(words[first - 1], words[first]):
+            first -= 1
+        start, end = match.start() + match[0].rfind(words[first], 0, None if first else len(words[0])), match.end()
+        title = words[first - 1].lower() if first and words[first - 1].lower() in TITLES else ""
+        before, after = text[max(match.start() - 16, 0) : match.start() if title else start], text[end : end + 12]
+        mentions.append(
+            Mention(
+                title,
+                tuple(words[first:last]),
+                start,
+                end,
+                spoken=bool(spoken[start]),
+                called=bool(spoken[start] and after[:1] in ",.!?;" and _CALLING.search(before[-6:])),
+                own=bool(_OWN_NAME.search(before)) and after[:1] != "'",
+                placed=not title and after[:1] != "'" and bool(_PLACING.search(before[-9:])),
+                speaks=bool(_SAYS_AFTER.match(after) or _SAYS_BEFORE.search(before)),
+                after_article=before.endswith((" the ", "The ", " a ")),
+            )
+        )
+    return mentions

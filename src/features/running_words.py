@@ -1,0 +1,49 @@
+"""A text's words in order, with the unit that each is in."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import Stemmer
+
+from .function_words import FUNCTION_WORDS, INTERJECTIONS
+from .words import hash_words, split_words
+
+_LINE_BREAK = "0xbreakx0"  # a word that no text has, so that one split finds both words and lines
+_NOT_CONTENT = FUNCTION_WORDS | INTERJECTIONS
+
+
+@dataclass(frozen=True)
+class RunningWords:
+    distinct: list[bytes]
+    sequence: np.ndarray  # index into `distinct` of each running word
+    unit: np.ndarray  # of each running word
+    n_units: int
+
+    @classmethod
+    def of(cls, text: str) -> "RunningWords":
+        words = split_words(text.replace("\n", f" {_LINE_BREAK} "))
+        distinct = list(dict.fromkeys([_LINE_BREAK.encode(), *words]))
+        places = {word: i for i, word in enumerate(distinct, -1)}
+        sequence = np.fromiter(map(places.__getitem__, words), np.int32, len(words))
+        is_word = sequence >= 0
+        return cls(distinct[1:], sequence[is_word], np.cumsum(~is_word, dtype=np.int32)[is_word], text.count("\n") + 1)
+
+    # Each of these has an item for each distinct word.
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.sequence, minlength=len(self.distinct))
+
+    @cached_property
+    def hashes(self) -> np.ndarray:
+        return hash_words(self.distinct)
+
+    @cached_property
+    def stems(self) -> np.ndarray:
+        """Hashes."""
+        return hash_words(Stemmer.Stemmer("english", 0).stemWords(self.distinct))
+
+    @cached_property
+    def is_content(self) -> np.ndarray:
+        return np.array([word not in _NOT_CONTENT for word in self.distinct], bool)

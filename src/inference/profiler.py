@@ -1,0 +1,77 @@
+"""Tell a work's lead character and reading level."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..data.document import Document
+from ..data.inputs import DEFAULT_CLEANING, Failure, read_batch, read_file
+from ..data.language import not_english
+from ..data.reading import read_text
+from ..features.hard_words import hardest_words
+from ..models.lead.finder import LeadFinder
+from ..models.lead.verdict import Role
+from ..models.level.grader import Grader
+from ..models.protocols import Runtime
+from .batches import Inputs, Portable, for_all_files
+from .export import SHIPPED, load_export, read_export
+
+_FEWEST_WORDS = 60
+_HARD_WORDS = 12
+
+
+@dataclass
+class Profile:
+    path: str
+    lead: str | None = None  # a name, or "narrator" for an unnamed one
+    lead_gender: str = "unknown"  # female, male, mixed or unknown
+    level: str | None = None  # beginner, intermediate or proficient
+    difficulty: float | None = None  # higher is harder
+    hardest_words: list[str] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)  # for the lead and the gender
+    characters: list[Role] = field(default_factory=list)
+    note: str | None = None  # why there is no answer
+    warnings: list[str] = field(default_factory=list)
+
+
+class Profiler:
+    """Each of `models` is an export for the lead or for the level. What they do not cover, shipped models do."""
+
+    def __init__(self, *models: str | Path, device: str = "auto") -> None:
+        exports = {task: SHIPPED / task for task in ("lead", "level")}
+        for model in models:
+            header, folder = read_export(model, *exports)
+            exports[header.task] = folder.parent
+        self.exports = tuple(exports.values())
+        self.finder: LeadFinder = load_export(exports["lead"], "lead", Runtime(device))
+        self.grader: Grader = load_export(exports["level"], "level", Runtime(device))
+
+    def profile(self, path: str | Path) -> Profile:
+        """One file. Raises `UnreadableError` if it cannot be read."""
+        return self.profile_document(read_file(path), str(path))
+
+    def profile_text(self, text: str) -> Profile:
+        """Prose, or the content of a subtitle file."""
+        return self.profile_document(read_text("", text, DEFAULT_CLEANING))
+
+    def profile_all(self, paths: Iterable[str | Path]) -> Iterator[Profile | Failure]:
+        """Files, folders and archives. A bad file gives a `Failure`, and the rest are still done."""
+        return for_all_files(Portable(self._profile_batch, self.exports), paths, [self.grader.rater.kind])
+
+    def profile_document(self, document: Document, path: str = "") -> Profile:
+        text, profile = document.text, Profile(path, warnings=document.warnings)
+        if language := not_english(text):
+            profile.note = f"not in English: it seems to be {language}"
+        elif (n_words := len(text.split(maxsplit=_FEWEST_WORDS))) < _FEWEST_WORDS:
+            profile.note = f"too short to judge: {n_words} words, and {_FEWEST_WORDS} are needed"
+        else:
+            lead = self.finder.find(document)
+            profile.lead, profile.lead_gender = lead.name, lead.gender
+            profile.evidence, profile.characters = lead.evidence, lead.characters
+            profile.difficulty, profile.level = self.grader.grade(document)
+            profile.hardest_words = hardest_words(text, _HARD_WORDS)
+        return profile
+
+    def _profile_batch(self, sources: Inputs) -> list[Profile | Failure]:
+        batch = read_batch(sources, DEFAULT_CLEANING)
+        return [item if isinstance(item, Failure) else self.profile_document(item[1], item[0]) for item in batch]

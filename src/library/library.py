@@ -1,0 +1,181 @@
+"""An index, open for questions."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ..data.document import Document
+from ..data.files import TEXT_SUFFIXES, find_sources
+from ..data.inputs import read_file
+from ..data.texts import Row
+from ..errors import TalkiesError
+from ..models.search.ranking import top
+from ..models.similarity.spaces import Matrix, dense, weighted_mean
+from ..models.similarity.views import label_rows
+from .listing import content_of, named
+from .models import Models
+from .search import Hit, Searcher
+from .snapshot import Snapshot
+from .store import Store
+from .titles import Titles
+from .work import Work
+
+Weights = Mapping[str, float]
+
+_LEAST_LIKENESS = 78  # of a typed title, out of 100
+
+
+@dataclass
+class Visitor(Work):
+    """A work that is not in the index. Its features are computed when they are needed."""
+
+    document: Document = field(default_factory=lambda: Document("", []), repr=False)
+    rows: dict[str, Row] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    work: Work
+    score: float  # the weighted mean of the cosines
+    cosines: dict[str, float]  # in each weighted view that both works have
+
+
+def parse_weights(text: str | None) -> dict[str, float] | None:
+    """From `tags=1,style=0.2`. A name alone has the weight 1."""
+    if not text:
+        return None
+    pairs = (part.partition("=") for part in text.split(",") if part.strip())
+    try:
+        return {name.strip().casefold().replace("-", "_"): float(weight or 1) for name, _, weight in pairs}
+    except ValueError as error:
+        raise TalkiesError(f"The weights are {text!r}; write them like tags=1,style=0.2.") from error
+
+
+class Library:
+    def __init__(self, folder: str | Path, device: str = "auto") -> None:
+        self.folder = Path(folder).expanduser()
+        self.snapshot, self.store = Snapshot(self.folder), Store(self.folder)
+        self.models = Models(*self.snapshot.model_folders, device=device)
+
+    @property
+    def works(self) -> list[Work]:
+        return self.snapshot.works
+
+    @property
+    def views(self) -> dict[str, str]:
+        """Each with a phrase on what it compares."""
+        return self.snapshot.manifest.views
+
+    @property
+    def genres(self) -> dict[str, int]:
+        """How many works have each."""
+        return {genre: len(rows) for genre, rows in self._searcher.genres.items()}
+
+    @cached_property
+    def _titles(self) -> Titles:
+        return Titles(self.works)
+
+    def suggest(self, typed: str, count: int = 8, least: float = 55) -> list[Work]:
+        scores = self._titles.scores(typed)
+        if typed in self.snapshot.rows:
+            scores[self.snapshot.rows[typed]] = 200
+        return [self.works[row] for row in top(scores, count) if scores[row] >= least]
+
+    def find(self, name: str | Path | Work) -> Work:
+        """By id, as a file, or by a loosely typed title, in that order."""
+        if isinstance(name, Work):
+            return name
+        if isinstance(name, str) and name in self.snapshot.rows:
+            return self.works[self.snapshot.rows[name]]
+        if isinstance(name, Path) or os.path.isfile(name):  # noqa: PTH113 (Path raises on a long title)
+            return self._open_file(Path(name))
+        if same := [work for work in self.works if work.id.casefold() == name.strip().casefold()]:
+            return same[0]
+        if Path(name).suffix.lower() in TEXT_SUFFIXES:
+            raise TalkiesError("there is no such file")
+        if found := self.suggest(name, 1, _LEAST_LIKENESS):
+            return found[0]
+        nearest = "; ".join(work.name for work in self.suggest(name, 3))
+        raise TalkiesError("no work has this id or title" + f"; the nearest are {nearest}" * bool(nearest))
+
+    def _open_file(self, path: Path) -> Work:
+        content = content_of(find_sources(path))
+        same = [work for work in self.works if work.content == content]
+        return next((work for work in same if work.id == path.stem), same[0]) if same else self.visitor(read_file(path))
+
+    def visitor(self, document: Document) -> Visitor:
+        return Visitor(**vars(named(document.id)), document=document)
+
+    def document(self, work: Work) -> Document:
+        return work.document if isinstance(work, Visitor) else self.store.document(work.content)
+
+    def row(self, work: Work, step: str) -> Row:
+        """What a step made of a work."""
+        if not isinstance(work, Visitor):
+            [row] = self.store.rows([work.content], self.snapshot.manifest.parts[step])
+            return row
+        if step not in work.rows:
+            work.rows[step] = self.models.steps[step].apply([work.document])[0]
+        return work.rows[step]
+
+    def vector(self, work: Work, view: str) -> Matrix:
+        """[1, width]; zeros if the work lacks the view."""
+        if not isinstance(work, Visitor):
+            row = self.snapshot.rows[work.id]
+            return self.snapshot.vectors[view][row : row + 1]
+        way = self.models.views[view]
+        rows = [self.row(work, way.step.name)] if way.step else label_rows([work.labels])
+        return way.space.vectors(rows, self.snapshot.statistics[view])
+
+    def checked(self, weights: Weights | None) -> dict[str, float]:
+        """The views that count, with their weights."""
+        if weights is None:
+            return self.snapshot.manifest.weights
+        if unknown := [name for name in weights if name not in self.views]:
+            hint = " `talkies index --deep` adds it." if unknown[0] in {"lemmas", "grammar", "encoder"} else ""
+            raise TalkiesError(f"This index has no view {unknown[0]!r}; it has {', '.join(self.views)}.{hint}")
+        if not all(0 <= weight < math.inf for weight in weights.values()) or not any(weights.values()):
+            raise TalkiesError("Weights must be 0 or more, and at least one above 0.")
+        return {name: weight / max(weights.values()) for name, weight in weights.items() if weight}
+
+    def similar(self, work: str | Path | Work, k: int = 10, weights: Weights | None = None) -> list[Neighbour]:
+        """The nearest works, without the work itself. `weights` replaces the default weights of the views."""
+        if k < 1:
+            raise TalkiesError("k must be 1 or more.")
+        work, weights = self.find(work), self.checked(weights)
+        vectors = {view: dense(self.vector(work, view))[0] for view in weights}
+        cosines = {view: self.snapshot.vectors[view] @ vector for view, vector in vectors.items() if vector.any()}
+        if not cosines:
+            raise TalkiesError(f"{work.name} has none of the weighted views ({', '.join(weights)}).")
+        present = {view: self.snapshot.present(view) for view in cosines}
+        scores = weighted_mean((weights[view], cosines[view], present[view]) for view in cosines)
+        comparable = np.logical_or.reduce(list(present.values()))
+        if not isinstance(work, Visitor):
+            comparable[self.snapshot.rows[work.id]] = False
+        rows = np.flatnonzero(comparable)
+        return [
+            Neighbour(
+                self.works[row], float(scores[row]), {v: float(c[row]) for v, c in cosines.items() if present[v][row]}
+            )
+            for row in rows[top(scores[rows], k)]
+        ]
+
+    def cosines(self, works: list[Work], view: str) -> tuple[np.ndarray, np.ndarray]:
+        """[works, works], and where both have the view."""
+        vectors = np.vstack([dense(self.vector(work, view)) for work in works])
+        return vectors @ vectors.T, np.outer(vectors.any(1), vectors.any(1))
+
+    def search(
+        self, query: str, k: int = 10, lead: str | None = None, level: str | None = None, genre: str | None = None
+    ) -> list[Hit]:
+        """The works that best fit a description, each with its best passage."""
+        return self._searcher.search(query, k, lead, level, genre)
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self.snapshot, self.store, self.models.search)

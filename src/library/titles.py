@@ -1,0 +1,39 @@
+"""Find works by a loosely typed title."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from .work import Work
+
+_ARTICLE = re.compile(r"^(?:the|an?) | (?:the|an?)$")
+_YEAR = re.compile(r"(.+) ((?:19|20)\d\d)")
+_NUMERALS = dict(zip("ii iii iv v vi vii viii ix".split(), "23456789", strict=True))
+
+
+def _key(title: str) -> str:
+    plain = "".join(c for c in unicodedata.normalize("NFKD", title.casefold()) if not unicodedata.combining(c))
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", plain).replace("&", " and "))
+    return _ARTICLE.sub("", " ".join(_NUMERALS.get(word, word) for word in words))
+
+
+class Titles:
+    def __init__(self, works: Sequence[Work]) -> None:
+        self.keys, self.years = [_key(work.title) for work in works], np.array([work.year or 0 for work in works])
+
+    def scores(self, typed: str) -> np.ndarray:
+        """From 0 to about 100 for each work. A final year is tried both as a year and as part of the title."""
+        scores = self._likeness(key := _key(typed[:300]))
+        if dated := _YEAR.fullmatch(key):
+            scores = np.maximum(scores, self._likeness(_key(dated[1])) + np.where(self.years == int(dated[2]), 3, -8))
+        return scores
+
+    def _likeness(self, key: str) -> np.ndarray:
+        if not key:
+            return np.zeros(len(self.keys))
+        whole = process.cdist([key], self.keys, scorer=fuzz.ratio)[0]
+        begins = np.array([f" {title}".find(f" {key}") for title in self.keys])  # where a word of the title starts so
+        return np.maximum(whole, np.select([begins == 0, begins > 0], [84, 80]) + 0.1 * whole)

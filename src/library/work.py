@@ -1,0 +1,36 @@
+"""One work of a library."""
+
+from dataclasses import dataclass, field
+
+from ..data.texts import Row
+from .store import from_row
+
+
+@dataclass
+class Work:
+    id: str
+    title: str
+    year: int | None = None
+    labels: list[str] = field(default_factory=list)  # as given in labels.csv
+    path: str = ""
+    root: str = ""  # the folder that it was indexed from
+    content: str = ""  # a hash of its files, under which its text and features are stored
+    predicted: list[str] = field(default_factory=list)  # genres
+    lead: str | None = None
+    lead_gender: str = "unknown"
+    level: str | None = None
+    difficulty: float | None = None
+
+    @property
+    def genres(self) -> list[str]:
+        return self.labels or self.predicted
+
+    @property
+    def name(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
+    def take_facts(self, row: Row) -> None:
+        """Keep at hand what lists and filters need of the shipped models' answers."""
+        facts = from_row(row)
+        self.predicted = facts["genres"]["labels"] + facts["genres"]["extra_labels"]
+        vars(self).update({name: facts["profile"][name] for name in ("lead", "lead_gender", "level", "difficulty")})

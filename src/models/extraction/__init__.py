@@ -1,0 +1,1 @@
+"""Open information extraction by BIO tagging."""

@@ -1,0 +1,1 @@
+"""Any encoder with one linear head: the network behind boundaries, tags and ratings."""

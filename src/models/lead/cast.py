@@ -1,0 +1,176 @@
+"""From mentions to characters: merge each one's names, and judge their gender."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...features.mentions import FEMALE, MALE, TITLES, Mention, Story
+
+NameOdds = Callable[[str], float]  # the log odds that a first name is a woman's
+
+_PRONOUN = re.compile(r"\b(?:([Ss]he|[Hh]er|herself)|[Hh]e|[Hh]im|[Hh]is|himself)\b")
+_PRONOUN_REACH = 90  # characters after a name
+_MARRIED = {"mrs", "madame", "mme", "lady", "frau", "widow"}
+_PARTS = 20
+_MOST_CHARACTERS = 60
+
+
+@dataclass
+class Character:
+    mentions: list[Mention] = field(default_factory=list)
+    pronouns: Counter[int] = field(default_factory=Counter)
+    name_odds: float = 0.0
+
+    def count(self, trait: str) -> int:
+        return sum(getattr(mention, trait) for mention in self.mentions)
+
+    @property
+    def titles(self) -> Counter[int]:
+        return Counter(TITLES.get(mention.title, 0) for mention in self.mentions)
+
+    @property
+    def aliases(self) -> list[str]:
+        return [alias for alias, _ in Counter(map(_spelt, self.mentions)).most_common()]
+
+    @property
+    def name(self) -> str:
+        """The commonest name, in its full form if it has one."""
+        forms = Counter(mention.names for mention in self.mentions)
+        usual = forms.most_common(1)[0][0]
+        # A full name that comes once among many mentions is more often two names side by side.
+        full = [
+            n
+            for n, uses in forms.most_common()
+            if len(n) > 1 and usual[0] in (n[0], n[-1]) and (uses > 1 or forms.total() < 30)
+        ]
+        return " ".join(full[0]) if full and len(usual) == 1 else self.aliases[0]
+
+    @property
+    def clues(self) -> tuple[float, float, float]:
+        """From titles, pronouns and the name; above 0 for a woman. The first two grow with their number."""
+        titles, she, he = self.titles, self.pronouns[FEMALE], self.pronouns[MALE]
+        by_title = math.log((titles[FEMALE] + 0.3) / (titles[MALE] + 0.3))
+        return by_title, (she - he) / (she + he + 4) ** 0.5, min(max(self.name_odds, -3), 3)
+
+    @property
+    def odds(self) -> float:
+        """The log odds of being female."""
+        by_title, by_pronoun, by_name = self.clues
+        return 1.5 * by_title + 2 * by_pronoun + 0.8 * by_name
+
+    def spread(self, length: int) -> float:
+        """The share of the story's parts that name the character."""
+        return len({mention.start * _PARTS // length for mention in self.mentions}) / _PARTS
+
+
+def _spelt(mention: Mention) -> str:
+    return " ".join([mention.title.capitalize(), *mention.names]).strip()
+
+
+@cache
+def _nicknames() -> Any:
+    from nicknames import NickNamer
+
+    return NickNamer()
+
+
+def find_cast(story: Story, name_odds: NameOdds) -> list[Character]:
+    """The most often named first."""
+    cast = sorted(_by_name(story.mentions, name_odds), key=lambda character: -len(character.mentions))
+    cast = [character for character in cast if _is_person(character)][:_MOST_CHARACTERS]
+    _count_pronouns(story, cast)
+    for character in cast:
+        firsts = Counter(m.names[0] for m in character.mentions if len(m.names) > 1)
+        firsts = firsts or Counter(m.names[0] for m in character.mentions if not m.title)
+        is_surname = all(len(m.names) == 1 for m in character.mentions) and character.titles[MALE] > 1
+        character.name_odds = name_odds(firsts.most_common(1)[0][0]) if firsts and not is_surname else 0
+    return sorted(_with_nicknames_merged(cast), key=lambda character: -len(character.mentions))
+
+
+def _by_name(mentions: Sequence[Mention], name_odds: NameOdds) -> list[Character]:
+    """A first name stands for its owner. A surname goes to the owner of it whom the title fits."""
+    full = Counter((m.names[0], m.names[-1]) for m in mentions if len(m.names) > 1)
+    alone = Counter(m.names[0] for m in mentions if len(m.names) == 1)
+    surname_of = {first: last for (first, last), _ in reversed(full.most_common())}
+    families: dict[str, list[str]] = defaultdict(list)
+    for (first, last), _ in sorted(full.items(), key=lambda item: -alone[item[0][0]] - item[1]):
+        if surname_of[first] == last:
+            families[last].append(first)
+    married = {m.names[0] for m in mentions if len(m.names) > 1 and m.title == "lady"}
+
+    @cache
+    def owner(title: str, names: tuple[str, ...]) -> tuple[str, ...]:
+        first, last = names[0], names[-1]
+        if len(names) > 1:
+            if title in _MARRIED and name_odds(first) < 0:  # Mrs John Dashwood
+                return "mrs", last
+            return (first,) if surname_of[first] == last or full[first, last] < 3 else (first, last)
+        own_uses, family_uses = full[first, surname_of.get(first, "")], sum(full[f, last] for f in families[last])
+        if title in _MARRIED and not (married & set(families[last]) or own_uses > family_uses):
+            return "mrs", last
+        gender = TITLES.get(title, 0)
+        if family_uses > own_uses:
+            fitting = [f for f in families[last] if name_odds(f) * (gender or MALE) > 0]
+            if fitting or (len(families[last]) == 1 and (not gender or abs(name_odds(families[last][0])) < 2)):
+                return ((fitting or families[last])[0],)
+        return ("miss", last) if gender == FEMALE and (last, MALE) in titled else (last,)
+
+    titled = {(m.names[0], TITLES[m.title]) for m in mentions if m.title and len(m.names) == 1}
+    cast: dict[tuple[str, ...], Character] = defaultdict(Character)
+    for mention in mentions:
+        cast[owner(mention.title, mention.names)].mentions.append(mention)
+    return list(cast.values())
+
+
+def _is_person(character: Character) -> bool:
+    n, acts = len(character.mentions), character.count("speaks") + character.count("called")
+    return character.count("placed") <= 0.2 * n + acts and character.count("after_article") <= 0.3 * n + 8 * acts
+
+
+def _count_pronouns(story: Story, cast: list[Character]) -> None:
+    """The first pronoun after a name, unless another name comes between. Someone spoken to is not the `she` meant."""
+    next_start = dict(
+        zip((m.start for m in story.mentions), [*(m.start for m in story.mentions[1:]), len(story.text)], strict=False)
+    )
+    for character in cast:
+        for mention in character.mentions:
+            limit = min(mention.end + _PRONOUN_REACH, next_start[mention.start])
+            found = None if mention.called or mention.own else _PRONOUN.search(story.text, mention.end, limit)
+            if found and story.spoken[found.start()] == mention.spoken:
+                character.pronouns[FEMALE if found[1] else MALE] += 1
+
+
+def _with_nicknames_merged(cast: list[Character]) -> list[Character]:
+    merged: list[Character] = []
+    for character in cast:
+        if known := next((other for other in merged if _are_one(other, character)), None):
+            known.mentions += character.mentions
+            known.pronouns += character.pronouns
+        else:
+            merged.append(character)
+    return merged
+
+
+def _are_one(a: Character, b: Character) -> bool:
+    names = [[mention.names for mention in character.mentions] for character in (a, b)]
+    short, long = sorted((Counter(n[0].lower() for n in some).most_common(1)[0][0] for some in names), key=len)
+    if short == long or not (_is_short_for(short, long) or _is_short_for(long, short)):
+        return False
+    surnames = [{n[-1] for n in some if len(n) > 1} for some in names]
+    if (all(surnames) and surnames[0].isdisjoint(surnames[1])) or a.odds * b.odds < -4:
+        return False
+    # Two people are named in one breath far more often than one person is named twice.
+    starts = [np.array([mention.start for mention in character.mentions]) for character in (a, b)]
+    return (np.abs(starts[0][:500, None] - starts[1][:500]) < 25).sum() <= 0.1 * min(map(len, starts)) + 1
+
+
+@cache
+def _is_short_for(short: str, long: str) -> bool:
+    clipped = len(short) > 3 and long.startswith(short) and (len(long) > len(short) + 3 or long.endswith(("y", "ie")))
+    return clipped or short in _nicknames().nicknames_of(long)

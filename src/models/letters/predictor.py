@@ -1,0 +1,66 @@
+"""A linear model or a decision tree over a word's features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ...features.letters import FEATURE_SETS
+from ..protocols import Runtime
+
+FILE = "letters.npz"
+_REMEMBERED = 200_000
+
+
+@dataclass
+class LetterClassifier:
+    feature_set: str
+    classes: list[str]
+    features: list[str]
+    values: np.ndarray  # [features + 1, classes]: weights and then the bias; for a tree, each node's chances
+    tree: np.ndarray  # [nodes, 3]: the feature asked for, and the node if it is absent and if it is present
+    _known: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+    kind = "letter_classifier"
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {feature: i for i, feature in enumerate(self.features)}
+
+    def chances(self, words: Sequence[str]) -> np.ndarray:
+        """[words, classes]"""
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        known = self._known
+        known |= {word: self._judge(word.lower()) for word in words if word not in known}
+        return np.array([known[word] for word in words])
+
+    def _judge(self, word: str) -> np.ndarray:
+        present = [self._places[name] for name in FEATURE_SETS[self.feature_set](word) if name in self._places]
+        if not len(self.tree):
+            logits = self.values[[*present, -1]].sum(0, dtype=np.float64)
+            return np.exp(logits - np.logaddexp.reduce(logits))
+        node = 0
+        while (feature := self.tree[node, 0]) >= 0:
+            node = self.tree[node, 1 + (feature in present)]
+        return self.values[node]
+
+    def save(self, folder: Path) -> None:
+        names = np.frombuffer("\n".join(self.features).encode(), np.uint8)
+        np.savez_compressed(
+            folder / FILE,
+            feature_set=self.feature_set,
+            classes=self.classes,
+            features=names,
+            values=self.values,
+            tree=self.tree,
+        )
+
+
+def load(folder: Path, runtime: Runtime) -> LetterClassifier:
+    with np.load(folder / FILE) as saved:
+        features = saved["features"].tobytes().decode().split("\n")
+        return LetterClassifier(
+            str(saved["feature_set"]), saved["classes"].tolist(), features, saved["values"], saved["tree"]
+        )

@@ -1,0 +1,1 @@
+"""Models of how hard a text is to read."""

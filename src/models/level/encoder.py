@@ -1,0 +1,84 @@
+"""A fine-tuned encoder that rates an excerpt."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ...data.fingerprints import fingerprint
+from ...features.tokens import token_step
+from ...training.encoders import freeze_lower_layers
+from ...training.objective import Batch, Objective
+from ..heads.network import TokenScorer, WithLoss, with_targets
+from ..protocols import Run, Runtime
+from ..training_run import train
+from .protocols import RatingProblem
+
+
+@dataclass
+class EncoderRater:
+    scorer: TokenScorer
+    kind = "encoder_rater"
+
+    def windows(self, texts: list[str]) -> list[np.ndarray]:
+        return [row["ids"][: self.scorer.chunking.body] for row in token_step(self.scorer.tokenizer).compute(texts)]
+
+    def rate(self, texts: list[str]) -> np.ndarray:
+        return np.array([scores.sum() / max(len(scores), 1) for scores in self.scorer.score(self.windows(texts))])
+
+    def save(self, folder: Path) -> None:
+        self.scorer.save(folder)
+
+
+def load(folder: Path, runtime: Runtime) -> EncoderRater:
+    return EncoderRater(TokenScorer.load(folder, runtime.device))
+
+
+@dataclass
+class EncoderModel:
+    encoder: str
+    chunk_length: int
+    frozen_layers: int | None
+    dropout: float | None
+
+    def fit(self, problem: RatingProblem, run: Run) -> EncoderRater:
+        torch.manual_seed(run.seed)
+        rater = EncoderRater(scorer := TokenScorer(self.encoder, 1, self.chunk_length, self.dropout))
+        scorer.head.bias.data.fill_(problem.difficulty.mean())
+        if self.frozen_layers is not None:
+            freeze_lower_layers(scorer.encoder, self.frozen_layers)
+
+        def validate(_: object) -> dict[str, float]:
+            return problem.validate(rater.rate(problem.held_back))
+
+        train(Objective(WithLoss(scorer, _loss), scorer.encoder, _Examples(rater, problem), validate), run)
+        scorer.ready(run.trainer.device)
+        return rater
+
+
+def _loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    """The squared error of the mean over each text's tokens. The other places have NaN for a target."""
+    errors = (outputs[..., 0] - targets.nan_to_num()) * targets.isfinite()
+    return (errors.sum(1) / targets.isfinite().sum(1).clamp(min=1)).square().mean()
+
+
+class _Examples:
+    def __init__(self, rater: EncoderRater, problem: RatingProblem) -> None:
+        self.chunking, self.windows, self.difficulty = (
+            rater.scorer.chunking,
+            rater.windows(problem.texts),
+            problem.difficulty,
+        )
+        self.tokens_each, self.fingerprint = (
+            self.chunking.length,
+            fingerprint(problem.texts, problem.difficulty.tobytes()),
+        )
+
+    def __len__(self) -> int:
+        return len(self.windows)
+
+    def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
+        targets = [np.full(len(self.windows[i]), self.difficulty[i], np.float32) for i in indices]
+        return with_targets(self.chunking, [self.windows[i] for i in indices], targets, np.nan)

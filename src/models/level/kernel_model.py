@@ -1,0 +1,71 @@
+"""Fit the kernel rater: ridge regression with a linear, a bell-shaped and a TF-IDF part, solved exactly."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import linalg
+
+from ...errors import TalkiesError, check_choice
+from ...features.tfidf import Tfidf
+from ...features.words import term_step
+from ...training.sentence_encoders import SentenceVectors
+from ..kinds import load_predictor
+from ..protocols import Run, Runtime
+from .kernel_rater import FIGURES, Describer, KernelRater, bell
+from .protocols import RatingProblem
+
+MAX_TEXTS = 20_000  # memory grows with the square of this
+
+
+@dataclass
+class KernelModel:
+    """`conf/model/kernel_rater.yaml` explains the settings."""
+
+    figures: list[str]
+    word_levels: str | None
+    encoder: str | None
+    figure_scale: float
+    meaning_scale: float
+    bell_weight: float
+    linear_weight: float
+    term_weight: float
+    penalty: float
+
+    def fit(self, problem: RatingProblem, run: Run) -> KernelRater:
+        if len(problem.texts) > MAX_TEXTS:
+            raise TalkiesError(f"model=kernel_rater takes up to {MAX_TEXTS:,} training texts.")
+        describer = self._describer(run)
+        figures, meanings = describer(problem.texts)
+        scales = [self.figure_scale / figures.shape[1] ** 0.5] * figures.shape[1] + [
+            self.meaning_scale
+        ] * meanings.shape[1]
+        arrays = {"centre": figures.mean(0), "spread": figures.std(0) + 1e-9, "scales": np.array(scales)}
+        rater = KernelRater(describer, None, arrays)
+        points = rater.points(problem.texts).astype(np.float16).astype(np.float32)  # as the export will hold them
+        kernel = self.bell_weight * bell(points, points) + self.linear_weight * points @ points.T
+        if self.term_weight:
+            rows = term_step(pairs=True).compute(problem.texts)
+            rater.tfidf = replace(Tfidf.fit(rows, 2, 1.0, 3), pair_length=0.7)
+            terms = rater.tfidf.matrix(rows)
+            kernel += self.term_weight * (terms @ terms.T).toarray()
+        mean = problem.difficulty.mean()
+        dual = linalg.solve(kernel + self.penalty * np.eye(len(kernel)), problem.difficulty - mean, assume_a="sym")
+        n_support = len(dual) if self.bell_weight else 0
+        arrays |= {"bias": mean, "slopes": self.linear_weight * dual @ points}
+        arrays |= {"support": points[:n_support], "dual": self.bell_weight * dual[:n_support]}
+        if self.term_weight:
+            arrays["term_weights"] = (self.term_weight * (terms.T @ dual)).astype(np.float32)
+        return rater
+
+    def _describer(self, run: Run) -> Describer:
+        for name in self.figures:
+            check_choice("model.figures", name, FIGURES)
+        if not (self.figures or self.word_levels):
+            raise TalkiesError("Give model.figures or model.word_levels.")
+        describer = Describer(self.figures, None, None)
+        if self.word_levels:
+            earlier = run.open_earlier(self.word_levels, "words")
+            describer.word_levels = load_predictor(earlier.kind, earlier.folder, Runtime())
+        if self.encoder:
+            describer.vectors = SentenceVectors(self.encoder, run.trainer.device).english_vectors(160, smoothing=1e-3)
+        return describer

@@ -1,0 +1,1 @@
+"""Find works from a description."""

@@ -1,0 +1,76 @@
+"""Train static embeddings with a contrastive loss, on plots and films."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ...training.objective import Batch, Objective
+from ..protocols import Run
+from ..training_run import train
+
+_TEMPERATURE = 1 / 12
+_FILM_PAIRS = 0.5  # for each pair from the other plots
+_PART_WORDS, _SCENE_WORDS = 400, 40
+
+
+class _Bags(nn.Module):
+    def __init__(self, vectors: np.ndarray) -> None:
+        super().__init__()
+        self.table = nn.EmbeddingBag.from_pretrained(torch.tensor(vectors).float(), freeze=False, mode="sum")
+
+    def forward(self, input_ids: Tensor, offsets: Tensor, kinds: Tensor) -> Tensor:
+        """Bags come in pairs. Only pairs of the same kind serve as each other's negatives."""
+        with torch.autocast(input_ids.device.type, enabled=False):
+            bags = nn.functional.normalize(self.table(input_ids, offsets))
+            logits = (bags[0::2] @ bags[1::2].T / _TEMPERATURE).masked_fill(kinds[:, None] != kinds, -1e4)
+            places = torch.arange(len(logits), device=logits.device)
+            return nn.functional.cross_entropy(logits, places) + nn.functional.cross_entropy(logits.T, places)
+
+
+@dataclass
+class Pairs:
+    """Two halves of a plot; a film's plot and a part of the film; a scene and another part. All are word ids."""
+
+    films: list[np.ndarray]
+    plots: list[np.ndarray]
+    other_plots: list[np.ndarray]
+    fingerprint: str
+    tokens_each = 1  # the other pairs of a step are the negatives, so a step is never cut into passes
+
+    def __len__(self) -> int:
+        return len(self.other_plots) + max(round(len(self.other_plots) * _FILM_PAIRS), 2 * len(self.films))
+
+    def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
+        random, bags, kinds = np.random.default_rng(seeds), [], []
+        for index in (indices - len(self.other_plots)).tolist():
+            with_plot, film = divmod(index % (2 * len(self.films)), len(self.films))
+            if index < 0:
+                words = random.permutation(self.other_plots[index])
+                bags += [words[: len(words) // 2], words[len(words) // 2 :]]
+            else:
+                plot = self.plots[film]
+                first = plot[random.random(len(plot)) < 0.7] if with_plot else self._part(film, _SCENE_WORDS, random)
+                bags += [first, self._part(film, _PART_WORDS, random)]
+            kinds.append(2 if index < 0 else with_plot)
+        offsets = np.cumsum([0, *map(len, bags[:-1])])
+        arrays = {"input_ids": np.concatenate(bags), "offsets": offsets, "kinds": np.array(kinds)}
+        return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+    def _part(self, film: int, size: int, random: np.random.Generator) -> np.ndarray:
+        start = random.integers(max(len(self.films[film]) - size, 1))
+        return np.unique(self.films[film][start : start + size])
+
+
+def tuned(
+    vectors: np.ndarray, pairs: Pairs, validate: Callable[[np.ndarray], dict[str, float]], run: Run
+) -> np.ndarray:
+    network = _Bags(vectors)
+
+    def current() -> np.ndarray:
+        return network.table.weight.detach().cpu().numpy()
+
+    train(Objective(network, network, pairs, lambda _: validate(current())), run)
+    return current()

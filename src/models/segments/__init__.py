@@ -1,0 +1,1 @@
+"""Models that find where one segment ends and the next begins."""

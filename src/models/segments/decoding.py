@@ -1,0 +1,76 @@
+"""From each unit's chance of starting a segment to the boundaries that are expected to score best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .cuts import Cuts, length_prior
+from .protocols import SegmentProblem
+
+_TRIED = {
+    "windows": (0.0, 0.25, 0.5, 1.0, 2.0, 4.0),
+    "cost": (0.2, 0.3, 0.4, 0.5, 0.6, 0.8),
+    "evenness": (0.0, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0),
+    "density": (0.7, 0.85, 1.0, 1.2),
+}
+
+
+@dataclass(frozen=True)
+class Decoder:
+    """Everything is relative to what the model expects of the text at hand, so one setting suits films and books."""
+
+    cost: float = 0.5  # of a boundary, as a share of the expected F1; a half is best for F1 alone
+    windows: float = 0.5  # weight of getting Pk's windows right
+    evenness: float = 0.02  # weight of the prior on segment length
+    density: float = 1.0  # scales the chances in those windows: boundaries come in bursts, not independently
+
+    def decode(self, chances: np.ndarray, count: int | None) -> np.ndarray:
+        n, chances = len(chances), np.append(0, chances[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
+        expected = min(count, n) if count else chances.sum() + 1
+        expected_f1 = (2 * np.cumsum(np.sort(chances)[::-1]) / (np.arange(1, n + 1) + chances.sum())).max()
+        k = min(max(round(n / expected / 2), 2), n)
+        hazard = np.cumsum(-np.log1p(-chances)) * self.density * (expected - 1) / chances.sum()
+        # What is gained, up to each unit, by calling the windows that start there unbroken.
+        unbroken = np.append(0, np.cumsum(2 * np.exp(hazard[: n - k] - hazard[k:]) - 1)) / k
+
+        def value(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+            inside = unbroken[np.maximum(ends - k, starts).clip(max=n - k)] - unbroken[starts.clip(max=n - k)]
+            return self.windows * inside + self.evenness * length_prior(ends - starts, n / expected)
+
+        cuts = Cuts(chances / max(expected_f1, 0.05), expected, value)
+        return cuts.into(count) if count else cuts.at_cost(self.cost)
+
+
+@dataclass(frozen=True)
+class Decoders:
+    free: Decoder = Decoder()
+    counted: Decoder = Decoder(evenness=0.5)
+
+    @classmethod
+    def stored(cls, fields: dict[str, dict[str, float]]) -> "Decoders":
+        return cls(Decoder(**fields["free"]), Decoder(**fields["counted"]))
+
+    @classmethod
+    def tuned(cls, chances: Sequence[np.ndarray], problem: SegmentProblem) -> "Decoders":
+        """One setting at a time, on validation."""
+
+        def best(decoder: Decoder, counted: bool) -> Decoder:
+            scores: dict[Decoder, float] = {}
+            for name in [name for name in _TRIED if not (counted and name == "cost")] * 2:
+                for tried in {replace(decoder, **{name: value}) for value in _TRIED[name]} - scores.keys():
+                    answers = [Chances(each, cls(tried, tried)) for each in chances]
+                    scores[tried] = problem.validate(answers, counted)["score"]
+                decoder = max(scores, key=lambda tried: (scores[tried], repr(tried)))
+            return decoder
+
+        return cls(best(cls.free, False), best(cls.counted, True))
+
+
+@dataclass(frozen=True)
+class Chances:
+    strength: np.ndarray
+    decoders: Decoders
+
+    def boundaries(self, count: int | None = None) -> np.ndarray:
+        return (self.decoders.counted if count else self.decoders.free).decode(self.strength, count)

@@ -1,0 +1,90 @@
+"""TextTiling in the harness: every combination of its settings is tried on validation."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby, product
+from pathlib import Path
+
+from ...data.texts import Texts
+from ...errors import TalkiesError, check_choice
+from ...progress import progress
+from ...training.sentence_encoders import SentenceVectors
+from ..protocols import Run, Runtime
+from .protocols import SegmentProblem
+from .representations import REPRESENTATIONS, Representation
+from .tiling import Items, Tiles, TilingSettings
+
+
+@dataclass
+class TilingPredictor:
+    representation: Representation
+    settings: TilingSettings
+    tried: Sequence[TilingSettings] = ()
+    kind = "text_tiling"
+
+    def gaps(self, texts: Texts) -> Iterator[Tiles]:
+        return (_tiles(items, self.settings) for items in self.representation.items(texts))
+
+    def alternatives(self, texts: Texts) -> Iterator[list[Tiles]]:
+        """With each w and k that was tried, and the other settings as chosen."""
+        sizes = dict.fromkeys((tried.w, tried.k) for tried in self.tried or [self.settings])
+        choices = [TilingSettings(**asdict(self.settings) | {"w": w, "k": k}) for w, k in sizes]
+        return ([_tiles(items, choice) for choice in choices] for items in self.representation.items(texts))
+
+    def save(self, folder: Path) -> None:
+        (folder / "tiling.json").write_text(json.dumps(asdict(self.settings), indent=2))
+        self.representation.save(folder)
+
+
+def _tiles(items: Items, settings: TilingSettings) -> Tiles:
+    return Tiles(items, settings, items.likeness(settings.w, settings.k))
+
+
+def load(folder: Path, runtime: Runtime) -> TilingPredictor:
+    settings = TilingSettings(**json.loads((folder / "tiling.json").read_text()))
+    return TilingPredictor(Representation.load(folder, runtime.device), settings)
+
+
+@dataclass
+class TextTiling:
+    """`conf/model/tiling.yaml` explains the settings."""
+
+    representation: str
+    encoder: str
+    extractor: str | None
+    centre: bool
+    w: int | list[int]
+    k: int | list[int]
+    smoothing: int | list[int]
+    cutoff: float | list[float]
+    spacing: int | list[int]
+
+    def fit(self, problem: SegmentProblem, run: Run) -> TilingPredictor:
+        choices = (getattr(self, name) for name in TilingSettings.__dataclass_fields__)
+        tried = [TilingSettings(*values) for values in product(*(c if isinstance(c, list) else [c] for c in choices))]
+        representation = self._representation(problem, run)
+        texts = list(representation.items(problem.validation_texts))
+        scores = {}
+        for (w, k), group in groupby(progress(tried, "Searching", unit="setting"), lambda tried: (tried.w, tried.k)):
+            likeness = [items.likeness(w, k) for items in texts]
+            for settings in group:
+                answers = [Tiles(items, settings, each) for items, each in zip(texts, likeness, strict=True)]
+                scores[settings] = problem.validate(answers, None)["score"]
+        best = max(scores, key=scores.__getitem__)
+        run.notes["chosen"] = asdict(best)
+        return TilingPredictor(representation, best, tried)
+
+    def _representation(self, problem: SegmentProblem, run: Run) -> Representation:
+        check_choice("model.representation", self.representation, REPRESENTATIONS)
+        chosen = Representation(self.representation, self.centre, run.trainer.device, novels=problem.novels)
+        encoder = SentenceVectors(self.encoder, run.trainer.device)
+        if self.representation == "sentences":
+            if self.extractor:
+                raise TalkiesError("model.extractor weighs words, so it does not go with representation=sentences.")
+            chosen.encoder = encoder
+        elif self.representation == "pretrained":
+            chosen.word_vectors = encoder.english_vectors(256, smoothing=1e-4)
+        if self.extractor:
+            chosen.extractor = run.open_earlier(self.extractor, "propositions").folder
+        return chosen

@@ -1,0 +1,84 @@
+"""A small convolutional network over words, and then over units. It trains in minutes on a CPU."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...features.lines import BLOCKS
+from .supervision import N_TARGETS
+
+_DILATIONS = (1, 2, 4, 8, 16, 1, 3, 32)
+_TOPIC_WIDTH, _TOPIC_BLOCKS = 48, (1, 2, 4, 8, 16, 40)
+
+
+def _neighbours(rows: Tensor, distance: int) -> tuple[Tensor, Tensor]:
+    """Each row's neighbour before and after, with zeros past the ends."""
+    padded = functional.pad(rows, (0, 0, distance, distance))
+    return padded[: -2 * distance], padded[2 * distance :]
+
+
+class _Block(nn.Module):
+    """A gated, dilated convolution, written as a product of matrices, which CPUs do fastest."""
+
+    def __init__(self, width: int, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.norm, self.mix = nn.LayerNorm(width), nn.Linear(3 * width, 2 * width)
+
+    def forward(self, units: Tensor, window: Tensor) -> Tensor:
+        here = self.norm(units)
+        near, owners = _neighbours(here, self.dilation), _neighbours(window, self.dilation)
+        before, after = (rows * (owner == window) for rows, owner in zip(near, owners, strict=True))
+        value, gate = self.mix(torch.cat([before, here, after], 1)).chunk(2, 1)
+        return units + value * functional.silu(gate)
+
+
+def _topic_likeness(topics: Tensor, span: Tensor) -> Tensor:
+    """TextTiling's cosines at several block sizes, over learnt vectors: [units, width] -> [units, sizes]."""
+    sums = functional.pad(topics.float().cumsum(0), (0, 0, 1, 0))
+    here = torch.arange(topics.shape[0], device=topics.device)
+    sides = (
+        (
+            sums[:-1] - sums.index_select(0, (here - k).maximum(span[:, 0])),
+            sums.index_select(0, (here + k).minimum(span[:, 1])) - sums[:-1],
+        )
+        for k in _TOPIC_BLOCKS
+    )
+    return torch.stack([(a * b).sum(1) * ((a * a).sum(1) * (b * b).sum(1) + 0.1).rsqrt() for a, b in sides], 1)
+
+
+class WordNetwork(nn.Module):
+    def __init__(self, n_ids: int, word_width: int, width: int, layers: int, dropout: float) -> None:
+        super().__init__()
+        self.embeddings = nn.Embedding(n_ids, word_width)
+        nn.init.normal_(self.embeddings.weight, std=0.1)
+        self.phrases = nn.Linear(3 * word_width, width)
+        self.unit = nn.Linear(4 * width, width)
+        self.topic = nn.Linear(word_width + width, _TOPIC_WIDTH)
+        self.gap = nn.Linear(len(BLOCKS) + 1 + len(_TOPIC_BLOCKS), width)
+        self.blocks = nn.ModuleList(_Block(width, _DILATIONS[i % len(_DILATIONS)]) for i in range(layers))
+        self.dropout = nn.Dropout(dropout)
+        self.norm, self.head = nn.LayerNorm(width), nn.Linear(width, N_TARGETS)
+
+    def forward(
+        self, input_ids: Tensor, traits: Tensor, unit: Tensor, edges: Tensor, gaps: Tensor, span: Tensor
+    ) -> Tensor:
+        """The windows of a batch lie end to end. `network_inputs` makes the arguments."""
+        plain = self.embeddings(input_ids)  # [tokens, word_width]
+        words = plain + self.embeddings(traits[:, 0]) + self.embeddings(traits[:, 1])
+        before, after = _neighbours(words, 1)
+        phrases = self.phrases(torch.cat([before, words, after], 1)).relu()
+
+        def pooled(rows: Tensor) -> Tensor:
+            """[tokens, width] -> [units, width]"""
+            sums = rows.new_zeros((edges.shape[0], rows.shape[1])).index_add(0, unit, rows)
+            return sums * (-0.5 * gaps[:, :1]).exp()
+
+        whole, gist = pooled(phrases), pooled(plain * phrases[:, :1].sigmoid())
+        ends = phrases.index_select(0, edges.flatten()).reshape(edges.shape[0], -1)
+        likeness = _topic_likeness(self.topic(torch.cat([gist, whole], 1)), span)
+        units = self.unit(self.dropout(torch.cat([whole, ends], 1))) + self.gap(torch.cat([gaps, 3 * likeness], 1))
+        window = span[:, 1:]  # its end tells one from another
+        for block in self.blocks:
+            units = block(units, window)
+        return self.head(self.norm(units))

@@ -1,0 +1,122 @@
+"""Fit the learnt views on train, and every view's statistics and weight on validation."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ...data.fingerprints import folder_fingerprint
+from ...errors import TalkiesError
+from ...features.tfidf import Tfidf
+from ...features.words import term_step
+from ...training.sentence_encoders import SentenceVectors
+from ..kinds import load_predictor
+from ..protocols import Run, Runtime
+from ..tfidf.ridge import solve_ridge
+from .predictor import SimilarityPredictor
+from .protocols import Cosines, SimilarityProblem
+from .spaces import Terms, weighted_mean
+from .tags import TagPredictor
+from .views import View, classifier_view, label_rows
+
+log = logging.getLogger(__name__)
+
+_TRIED_WEIGHTS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+_LEAST_GAIN = 0.001  # less is noise
+
+
+def tag_vectors(tag_lists: list[list[str]]) -> np.ndarray:
+    """TF-IDF, [works, tags], with the tags in the order of their hashes."""
+    rows, space = label_rows(tag_lists), Terms("labels", 0, 1)
+    return space.vectors(rows, space.fit(rows)).toarray()
+
+
+@dataclass
+class ViewsModel:
+    """`conf/model/views.yaml` explains the settings."""
+
+    min_documents: int
+    pair_weight: float
+    penalty: float
+    rank: int
+    spacy: bool
+    encoder: str | None
+    most_chunks: int | None
+    contrastive: str | None
+    chunk_length: int
+    chunks_per_text: int
+    search: str
+    genres: str
+    classifiers: list[str]
+
+    def fit(self, problem: SimilarityProblem, run: Run) -> tuple[SimilarityPredictor, list[View]]:
+        """Also returns the views to score, some of which belong to other models."""
+        encoder = SentenceVectors(self.encoder, run.trainer.device) if self.encoder else None
+        predictor = SimilarityPredictor(self._fit_tags(problem), encoder, None, self.most_chunks)
+        if self.contrastive:
+            from .contrastive import tune
+
+            predictor.tuned = SentenceVectors(self.contrastive, run.trainer.device)
+            tune(predictor.tuned, problem, run, self.chunk_length, self.chunks_per_text, self.most_chunks)
+            predictor.tuned_key = predictor.tuned.fingerprint
+        views = [view for view in predictor.views() if self.spacy or view.name not in {"lemmas", "grammar"}]
+        weighed = {view.name for view in views if view.step}  # the default sees only the text
+        for name, task, path in [
+            ("meaning", "search", self.search),
+            ("genres", "labels", self.genres),
+            *((Path(path).resolve().name, "labels", path) for path in self.classifiers),
+        ]:
+            earlier = run.open_earlier(path, task)
+            other = load_predictor(earlier.kind, earlier.folder, Runtime(run.trainer.device))
+            views.append(
+                other.view() if task == "search" else classifier_view(name, other, folder_fingerprint(earlier.folder))
+            )
+            if earlier.learnt_from.isdisjoint(problem.held_back.texts.digests):
+                weighed.add(name)
+            else:
+                log.warning("The view %s gets no weight: its model learnt from validation works.", name)
+
+        predictor.statistics = {view.name: view.space.fit(problem.held_back.rows(view)) for view in views}
+        cosines = {
+            v.name: problem.held_back.cosines(v, predictor.statistics[v.name]) for v in views if v.name in weighed
+        }
+        fast = {view.name for view in views if not view.slow}
+        predictor.weights = _fit_weights(cosines, problem)
+        predictor.fast_weights = _fit_weights({name: c for name, c in cosines.items() if name in fast}, problem)
+        run.notes["chosen"] = {"weights": predictor.weights, "for the fast views": predictor.fast_weights}
+        return predictor, views
+
+    def _fit_tags(self, problem: SimilarityProblem) -> TagPredictor:
+        if not (tagged := [i for i, tags in enumerate(problem.tags) if tags]):
+            raise TalkiesError("No training work has tags.")
+        tag_lists = [[tag.casefold() for tag in problem.tags[i]] for i in tagged]
+        counts = Counter(tag for tags in tag_lists for tag in tags)
+        names = np.array(sorted(counts, key=lambda tag: int(label_rows([[tag]])[0]["labels"][0])))
+        shared = np.array([counts[name] >= min(2, max(counts.values())) for name in names])
+        targets = tag_vectors(tag_lists)[:, shared]
+
+        rows = problem.texts.derive(term_step(pairs=self.pair_weight > 0))
+        tfidf = replace(Tfidf.fit(rows, self.min_documents, 0.8, 20), pair_length=self.pair_weight**0.5)
+        features = tfidf.matrix([rows[i] for i in tagged])
+        dual, left_out = solve_ridge(features, targets, self.penalty)
+        basis = np.linalg.svd(left_out, full_matrices=False)[2][: self.rank]
+        weights = features.T @ (dual @ basis.T)
+        scale = np.abs(weights).max(0) / 127 + 1e-12
+        scaled_basis, bias = (scale[:, None] * basis).astype(np.float32), dual.sum(0) @ basis.T @ basis
+        return TagPredictor(tfidf, np.rint(weights / scale).astype(np.int8), scaled_basis, bias, names[shared])
+
+
+def _fit_weights(cosines: dict[str, Cosines], problem: SimilarityProblem) -> dict[str, float]:
+    """Starts from the best view, and adds the one that helps most until none does."""
+
+    def score(weights: dict[str, float]) -> float:
+        return problem.validate(weighted_mean((w, *cosines[name]) for name, w in weights.items()))["score"]
+
+    weights = max(({name: 1.0} for name in cosines), key=score)
+    while others := [weights | {name: w} for name in cosines if name not in weights for w in _TRIED_WEIGHTS]:
+        if score(best := max(others, key=score)) < score(weights) + _LEAST_GAIN:
+            break
+        weights = best
+    return weights

@@ -1,0 +1,119 @@
+"""From what was counted in each work to vectors of length 1, by way of statistics of a collection.
+
+A work that lacks a view gets a zero vector.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from ...data.texts import Row
+from ...features.tfidf import Tfidf
+from ...features.word_vectors import unit_length
+
+Statistics = dict[str, np.ndarray]
+Matrix = Any  # [works, width], dense or sparse
+
+_FARTHEST = 4  # standard deviations: one freak figure must not decide a direction
+
+
+class Space(Protocol):
+    @property
+    def column(self) -> str:
+        """Of the rows that it is given. Counts are in the column of the same name with `_counts`."""
+
+    def fit(self, rows: Sequence[Row]) -> Statistics: ...
+
+    def vectors(self, rows: Sequence[Row], statistics: Statistics) -> Matrix: ...
+
+
+def _documents_with(rows: Iterable[Row], column: str) -> tuple[np.ndarray, np.ndarray]:
+    return np.unique(np.concatenate([row[column] for row in rows]), return_counts=True)
+
+
+def _counts(row: Row, column: str) -> Row:
+    return {"terms": row[column], "counts": row[f"{column}_counts"]}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Sublinear TF-IDF, without the terms that few or nearly all works have."""
+
+    column: str
+    least: float = 0.025
+    most: float = 0.95
+
+    def fit(self, rows: Sequence[Row]) -> Statistics:
+        terms, documents = _documents_with(rows, self.column)
+        kept = (documents >= self.least * len(rows)) & (documents <= self.most * len(rows))
+        return {"terms": terms[kept], "idf": (np.log((1 + len(rows)) / (1 + documents[kept])) + 1).astype(np.float32)}
+
+    def vectors(self, rows: Sequence[Row], statistics: Statistics) -> sparse.csr_matrix:
+        return Tfidf(statistics["terms"], statistics["idf"]).matrix([_counts(row, self.column) for row in rows])
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Cosine delta: the cosine of z-scores. Without `scaled` they are only centred, and without `centred` left be."""
+
+    column: str
+    centred: bool = True
+    scaled: bool = True
+
+    def fit(self, rows: Sequence[Row]) -> Statistics:
+        present = [row[self.column] for row in rows if len(row[self.column])]
+        values = np.stack(present) if present else np.zeros((1, 0), np.float32)
+        spread = values.std(0) + 1e-6 if self.scaled else np.ones_like(values[0])
+        return {"centre": values.mean(0) * self.centred, "spread": spread, "works": np.array(len(present))}
+
+    def vectors(self, rows: Sequence[Row], statistics: Statistics) -> np.ndarray:
+        centre = statistics["centre"]
+        values = np.stack([value if len(value := row[self.column]) == len(centre) else centre for row in rows])
+        scores = (values - centre) / statistics["spread"]
+        return unit_length(scores.clip(-_FARTHEST, _FARTHEST) if self.scaled else scores).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Cosine delta of the relative frequencies of the terms that nearly every work has."""
+
+    column: str
+    least: float
+
+    def fit(self, rows: Sequence[Row]) -> Statistics:
+        terms, documents = _documents_with(rows, self.column)
+        terms = terms[documents >= self.least * documents.max(initial=0)]
+        return {"terms": terms} | Figures("rates").fit(self._rates(rows, terms))
+
+    def vectors(self, rows: Sequence[Row], statistics: Statistics) -> np.ndarray:
+        return Figures("rates").vectors(self._rates(rows, statistics["terms"]), statistics)
+
+    def _rates(self, rows: Sequence[Row], terms: np.ndarray) -> list[Row]:
+        counter = Tfidf(terms, np.ones(len(terms), np.float32), sublinear=False, length=0)
+        rated = []
+        for row in rows:
+            columns, counts = counter.vector(_counts(row, self.column))
+            rates = np.zeros(len(terms) if len(columns) else 0, np.float32)
+            rates[columns] = counts / row[f"{self.column}_counts"].sum()
+            rated.append({"rates": rates})
+        return rated
+
+
+def is_present(matrix: Matrix) -> np.ndarray:
+    return np.diff(matrix.indptr) > 0 if sparse.issparse(matrix) else matrix.any(1)
+
+
+def dense(matrix: Matrix) -> np.ndarray:
+    return matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
+
+
+def weighted_mean(parts: Iterable[tuple[float, np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Of cosines, given with their weight and where they exist. A pair with no view in common gets -1."""
+    total: Any = 0
+    weights: Any = 0
+    for weight, cosines, present in parts:
+        total, weights = total + np.float32(weight) * cosines, weights + np.float32(weight) * present
+    return np.where(weights > 0, total / np.maximum(weights, 1e-30), -1)

@@ -1,0 +1,24 @@
+"""Send a network through the shared loop, on behalf of a run."""
+
+from ..errors import TalkiesError
+from ..training import loop
+from ..training.checkpoints import load_checkpoint
+from ..training.objective import Objective
+from .protocols import Run
+
+
+def train(objective: Objective, run: Run) -> None:
+    """The network ends with its best weights, or with those of the run's checkpoint."""
+    if run.checkpoint:
+        progress = load_checkpoint(run.checkpoint, objective.network)
+        if progress.data != objective.examples.fingerprint:
+            raise TalkiesError(f"The training data has changed since {run.checkpoint} was written.")
+    else:
+        progress = loop.fit(objective, run.trainer, run.seed, run.folder)
+    run.notes["training"] = {
+        "steps": progress.step,
+        "tokens": progress.tokens,
+        "seconds": progress.train_seconds,
+        "tokens_per_second": progress.tokens / progress.train_seconds,
+        "history": progress.history,
+    }

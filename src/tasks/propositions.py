@@ -1,0 +1,87 @@
+"""Open information extraction, scored by the rules of CaRB (Bhardwaj et al. 2019)."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..data.propositions import Proposition, PropositionCorpus, Sentence
+from ..models.extraction.model import TaggingProblem
+from ..models.extraction.tagger import Tagger
+from ..models.protocols import Run
+from .result import Result, Task
+from .scoring import Columns, as_columns
+
+_SAYING = ("said", "told", "added", "adds", "says")  # whose two arguments may come in either order
+_BEING = {"is", "am", "are", "was", "were", "been", "being"}
+
+
+def match(gold: Proposition, found: Proposition) -> tuple[float, float]:
+    """Precision and recall in words, over the relation, the first argument, and all the others as one."""
+
+    def slots(proposition: Proposition) -> list[list[str]]:
+        first, rest = proposition.arguments[:1], proposition.arguments[1:]
+        return [part.split() for part in (proposition.relation, *first, *([" ".join(rest)] if rest else []))]
+
+    def overlap(wanted: list[list[str]], given: list[list[str]]) -> tuple[float, float]:
+        shared = [(Counter(a) & Counter(b)).total() for a, b in zip(wanted, given, strict=False)]
+        shared[0] += given[0].count("be") > wanted[0].count("be") and not _BEING.isdisjoint(wanted[0])
+        if not shared[0] or len(given) < len(wanted):
+            return 0.0, 0.0
+        return sum(shared) / sum(map(len, given[: len(wanted)])), sum(shared) / sum(map(len, wanted))
+
+    wanted, given = slots(gold), slots(found)
+    orders = [given, [given[0], *given[:0:-1]]] if any(verb in gold.relation for verb in _SAYING) else [given]
+    return max(overlap(wanted, order) for order in orders)
+
+
+def sentence_scores(gold: list[Proposition], found: list[Proposition]) -> dict[str, float]:
+    """For recall a found proposition may serve many true ones; for precision they are paired off, best first."""
+    table = np.array([[match(a, b) for b in found] for a in gold]).reshape(len(gold), len(found), 2)
+    precisions, total = table[..., 0].copy(), 0.0
+    for _ in range(min(precisions.shape)):
+        row, column = np.unravel_index(precisions.argmax(), precisions.shape)
+        total += precisions[row, column]
+        precisions[row] = precisions[:, column] = -1
+    recall = table[..., 1].max(1, initial=0).sum()
+    return {"precision_sum": total, "extracted": len(found), "recall_sum": recall, "gold": len(gold)}
+
+
+@dataclass
+class PropositionTask(Task):
+    name = "propositions"
+
+    def run(self, data: PropositionCorpus, model: Any, run: Run) -> Result:
+        def validate(tagger: Tagger) -> dict[str, float]:
+            return self.validated(self.scoring.measure(self._tuned(data, tagger)[1]))
+
+        tagger = model.fit(TaggingProblem(data.tagged, validate), run)
+        result = self.score(data, tagger, set())
+        result.data["train"], result.predictor = len(data.tagged), tagger
+        return result
+
+    def score(self, data: PropositionCorpus, predictor: Tagger, learnt_from: set[str]) -> Result:
+        (threshold, val), gold = self._tuned(data, predictor), data.gold["test"]
+        test = _table(gold, predictor.propositions(list(gold)), threshold)
+        halves = [[Proposition(" ".join(s[1:2]), (s[0], " ".join(s[2:])))] for s in gold]
+        sizes = {"source": data.source, "val": len(data.gold["val"]), "test": len(gold)}
+        result = Result({"val": val, "test": test}, {"the second word as the relation": _table(gold, halves, 0)}, sizes)
+        result.remarks["Least confidence, chosen on validation"] = threshold
+        return result
+
+    def _tuned(self, data: PropositionCorpus, tagger: Tagger) -> tuple[float, Columns]:
+        gold = data.gold["val"]
+        found = tagger.propositions(list(gold))
+        confidences = [0, *(proposition.confidence for some in found for proposition in some)]
+        tables = {float(least): _table(gold, found, least) for least in np.percentile(confidences, range(0, 50, 8))}
+        return max(tables.items(), key=lambda item: self.scoring.measure(item[1])[self.metric])
+
+
+def _table(gold: dict[Sentence, list[Proposition]], found: list[list[Proposition]], least: float) -> Columns:
+    rows = []
+    for (sentence, true), propositions in zip(gold.items(), found, strict=True):
+        kept = [proposition for proposition in propositions if proposition.confidence >= least]
+        shown = " | ".join("; ".join([p.arguments[0], p.relation, *p.arguments[1:]]) for p in kept)
+        rows.append({"id": " ".join(sentence), **sentence_scores(true, kept), "propositions": shown})
+    return as_columns(rows)

@@ -1,0 +1,46 @@
+"""Scores for one segmented document. Boundaries are the sorted indices of the units that start a segment."""
+
+import numpy as np
+
+
+def window_size(n_units: int, true: np.ndarray) -> int:
+    """Half the true mean segment length, rounded to even on a tie and at least 2, as segeval has it."""
+    return max(round(n_units / (len(true) + 1) / 2), 2)
+
+
+def window_errors(n_units: int, true: np.ndarray, found: np.ndarray) -> tuple[float, float]:
+    """Pk and WindowDiff."""
+    if (k := window_size(n_units, true)) >= n_units:
+        return 0.0, 0.0
+    before = [np.cumsum(np.bincount(boundaries, minlength=n_units)) for boundaries in (true, found)]
+    a, b = (counts[k:] - counts[:-k] for counts in before)
+    return float(((a > 0) != (b > 0)).mean()), float((a != b).mean())
+
+
+def boundary_f1(true: np.ndarray, found: np.ndarray, tolerance: int) -> float:
+    """Each true boundary is matched at most once. Rightly finding none scores 1."""
+    hits, waiting = 0, true.tolist()[::-1]
+    for boundary in found.tolist():
+        while waiting and waiting[-1] < boundary - tolerance:
+            waiting.pop()
+        if waiting and waiting[-1] <= boundary + tolerance:
+            hits += 1
+            waiting.pop()
+    return 2 * hits / (len(true) + len(found)) if len(true) + len(found) else 1.0
+
+
+def measure(n_units: int, true: np.ndarray, found: np.ndarray, tolerance: int) -> dict[str, float]:
+    (pk, window_diff), f1 = window_errors(n_units, true, found), boundary_f1(true, found, 0)
+    return {
+        "pk": pk,
+        "window_diff": window_diff,
+        "f1": f1,
+        "near_f1": boundary_f1(true, found, tolerance),
+        "balance": f1 - pk,
+        "found": len(found),
+        "true": len(true),
+    }
+
+
+def equal_spacing(n_units: int, n_segments: int) -> np.ndarray:
+    return np.unique(np.linspace(0, n_units, min(n_segments, n_units) + 1).round().astype(int))[1:-1]

@@ -1,0 +1,126 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import json_lines, run_cli, subrip, talk, write
+from talkies import Document, Profiler
+
+PROFILER = Profiler()
+EASY = "The cat sat on the bed. It was a big cat. The sun was up, and the cat was glad. Then it ran to the door. "
+HARD = (
+    "Notwithstanding the ostensible magnanimity of the legislature, whose deliberations had been protracted beyond "
+    "all precedent, the constituency remained obdurate in that antipathy which it had so assiduously cultivated. "
+)
+
+
+def story(*paragraphs, times=8):
+    return PROFILER.profile_text("\n\n".join(paragraphs * times))
+
+
+def test_aliases_are_merged_and_a_mother_stays_apart():
+    found = story(
+        "That morning Elizabeth Marlow walked to Wexford, and she was glad of the air.",
+        '"Come in, Lizzy," said Mrs. Marlow, and she shut the door.',
+        '"Good day, Miss Marlow," said Mr. Hale. He bowed, for he had long been in Wexford.',
+        "At last Elizabeth smiled. She had made up her mind, and so Elizabeth sat down.",
+    )
+    assert (found.lead, found.lead_gender) == ("Elizabeth Marlow", "female")
+    assert set(found.characters[0].aliases) == {"Elizabeth", "Elizabeth Marlow", "Lizzy", "Miss Marlow"}
+    assert {(role.name, role.gender) for role in found.characters[1:]} == {
+        ("Mrs Marlow", "female"),
+        ("Mr Hale", "male"),
+    }
+
+
+def test_pronouns_outweigh_the_name():
+    found = story("Then George ran to the boat, and she pulled it down the sand. At sea George knew that she was free.")
+    assert (found.lead, found.lead_gender) == ("George", "female")
+    assert "pronouns after the name: 16 female, 0 male" in found.evidence
+
+
+NARRATION = "I rose early, and I went down to the shore, where I had left the nets that I meant to mend before I ate."
+
+
+def test_a_narrator_is_named_by_others():
+    found = story(
+        NARRATION, '"Come here, Rachel," said the old man.', "I knew that Simon was right, so I went, and I waited."
+    )
+    assert (found.lead, found.lead_gender) == ("Rachel", "female")
+
+
+def test_an_unnamed_narrator_is_judged_by_what_they_say_of_themselves():
+    found = story(NARRATION, "I told my wife that I would be late.")
+    assert (found.lead, found.lead_gender) == ("narrator", "male")
+    assert story(NARRATION).lead_gender == "unknown"
+
+
+def test_a_narrator_who_only_watches_is_not_the_lead():
+    found = story(
+        "I saw that Ashby was at his desk. Soon Ashby rose, and he took his hat.", '"Come, Peter," said Ashby.'
+    )
+    assert (found.lead, found.lead_gender) == ("Ashby", "male")
+
+
+def test_a_collection_of_tales_has_no_one_lead():
+    heroes = [("Anna", "she"), ("Peter", "he"), ("Clara", "she"), ("Hans", "he"), ("Lucy", "she"), ("Karl", "he")]
+    found = story(*(f"And so {name} went on until {they} came to the wood. " * 90 for name, they in heroes), times=1)
+    assert (found.lead, found.lead_gender) == (None, "mixed")
+
+
+def test_a_films_lead_is_the_one_who_is_spoken_to():
+    lines = [
+        f"{line[:-1]}, Susan." if i % 4 else "They say that Victor has his money."
+        for i, line in enumerate(talk("court", 200))
+    ]
+    found = PROFILER.profile_text(subrip(lines))
+    assert (found.lead, found.lead_gender) == ("Susan", "female")
+
+
+def test_levels_come_from_the_whole_book():
+    easy, hard, mostly_hard = (PROFILER.profile_text(text) for text in (EASY * 9, HARD * 9, EASY * 200 + HARD * 1500))
+    assert (easy.level, hard.level, mostly_hard.level) == ("beginner", "proficient", "proficient")
+    assert easy.difficulty < mostly_hard.difficulty < hard.difficulty
+    assert {"obdurate", "magnanimity"} < set(hard.hardest_words[:5])
+
+
+def test_the_command_declines_what_it_cannot_judge_and_goes_on(tmp_path):
+    french = "Le petit garçon est allé chez sa grand-mère parce qu'elle était malade depuis plusieurs jours. " * 12
+    for name, text in {"a": EASY * 5, "b": "Too short.", "c": french, "d": ""}.items():
+        write(tmp_path / f"{name}.txt", text)
+    result = run_cli("profile", tmp_path, "--json")
+    easy, short, foreign = json_lines(result)
+    assert (result.exit_code, easy["level"], short["level"], foreign["level"]) == (1, "beginner", None, None)
+    assert ("too short" in short["note"], "fr" in foreign["note"]) == (True, True)
+    assert "Level: beginner" in run_cli("profile", tmp_path / "a.txt").stdout
+
+
+PIECES = [
+    "the",
+    "you",
+    "I",
+    "Mr.",
+    "Mrs.",
+    "Miss",
+    "Ann",
+    "Lee",
+    "Annie",
+    "D-5",
+    "said",
+    "she",
+    '"',
+    "'",
+    ",",
+    ".",
+    "Émile",
+    "O'Neil",
+    "\n",
+]
+
+
+@pytest.mark.parametrize("timed", [False, True])
+@given(st.lists(st.sampled_from(PIECES), min_size=70, max_size=95))
+def test_any_jumble_of_names_gets_an_answer(timed, pieces):
+    units = (" ".join(pieces) + " end").split("\n")
+    times = list(range(len(units))) if timed else None
+    found = PROFILER.profile_document(Document("", units, times, times))
+    assert found.lead_gender in {"female", "male", "mixed", "unknown"}
+    assert found.note or -9 < found.difficulty < 9
