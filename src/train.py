@@ -13,7 +13,7 @@ from omegaconf import DictConfig
 
 from .errors import TalkiesError
 from .harness import label_runs, task_runs
-from .harness.config import CONFIG_FOLDER, MODES, build, earlier_config, plain, save_config
+from .harness.config import CONFIG_FOLDER, MODES, build, checked_call, earlier_config, plain, save_config
 from .harness.folder import claimed, is_main_process
 from .harness.sweep import note_failure
 from .inference.export import open_earlier
@@ -21,15 +21,24 @@ from .models.protocols import Run
 from .tasks.result import Task
 from .training.settings import TrainerSettings
 
+_LIBRARY_ERRORS = {"InvalidParameterError", "SafetensorError"}
+
 
 def train(cfg: DictConfig, folder: Path) -> float:
     """Returns the task's main metric on validation, which is what a search may optimise."""
-    task = build(cfg.task)
+    task = build(cfg, "task")
     runs: Any = task_runs if isinstance(task, Task) else label_runs
     if cfg.score:
         return runs.score(cfg, task, folder) if is_main_process() else 0.0
     checkpoint = Path(cfg.checkpoint) if cfg.checkpoint else None
-    run = Run(folder, cfg.seed, TrainerSettings(**plain(cfg.trainer)), open_earlier, is_main_process(), checkpoint)
+    run = Run(
+        folder,
+        cfg.seed,
+        checked_call(TrainerSettings, "trainer", plain(cfg.trainer)),
+        open_earlier,
+        is_main_process(),
+        checkpoint,
+    )
     return runs.train(cfg, task, run)
 
 
@@ -48,7 +57,8 @@ def job(cfg: DictConfig) -> float | None:
                 save_config(cfg, folder)
             return train(cfg, folder)
     except Exception as error:
-        expected = isinstance(error, TalkiesError | OSError)
+        # By name, since importing these libraries takes seconds: a value that scikit-learn rejects, and a full disk.
+        expected = isinstance(error, TalkiesError | OSError) or type(error).__name__ in _LIBRARY_ERRORS
         if hydra_cfg.mode == RunMode.MULTIRUN:  # the other jobs go on
             note_failure(Path(hydra_cfg.runtime.output_dir), f"Error: {error}" if expected else traceback.format_exc())
             return None  # Optuna marks the trial as failed; NaN would end its search

@@ -1,5 +1,5 @@
 # @package _global_
-# The model in the package. scripts/build-genre-model runs this.
+# The model in the package. scripts/build-model runs this.
 defaults:
   - genre_ridge
 

@@ -1,5 +1,5 @@
 # @package _global_
-# The model that ships: seconds on a CPU.
+# Figures, words and static embeddings: seconds on a CPU.
 defaults:
   - override /data: rated
   - override /task: level

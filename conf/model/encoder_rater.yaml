@@ -1,5 +1,7 @@
 _target_: talkies.models.level.encoder.EncoderModel
 encoder: FacebookAI/roberta-base
 chunk_length: 256  # tokens of an excerpt that are read
+layers: null       # N keeps only the first N layers
 frozen_layers: 4   # N freezes the embeddings and the first N layers
 dropout: 0.0       # dropout shifts a regression's scale between training and use
+small: false       # true exports only a quantised ONNX model, which needs no torch

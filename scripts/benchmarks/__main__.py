@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .inputs import write_films
 
-BENCHMARKS = ["train", "read", "classify", "link"]
+BENCHMARKS = ["train", "read", "classify", "link", "segment", "library"]
 
 
 def main() -> None:
@@ -18,6 +18,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="a labelled folder of .srt files (default: 500 generated films)")
     parser.add_argument("--experiment", help="for train (default: genre_modernbert on a GPU, else genre_tiny)")
     parser.add_argument("--steps", type=int, default=40, help="for train: how many are timed")
+    parser.add_argument("--index", type=Path, help="for library: where to keep the index (default: nowhere)")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -37,6 +38,10 @@ def timed(command: Sequence[object], output: Path | None = None) -> Timing:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command[:4])
     return Timing(time.perf_counter() - started, peak / 2**20)
+
+
+def call_seconds(call: Callable[[], object], rounds: int) -> list[float]:
+    return timeit.repeat(call, number=1, repeat=rounds)
 
 
 def race(title: str, commands: dict[str, Sequence[object]], rounds: int, before: Callable[[], object] = list) -> None:

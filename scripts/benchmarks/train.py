@@ -13,7 +13,7 @@ import hydra
 import torch
 from accelerate.state import AcceleratorState
 from talkies import Cleaning
-from talkies.harness.config import CONFIG_FOLDER, build, plain
+from talkies.harness.config import CONFIG_FOLDER, build, checked_call, plain
 from talkies.inference.export import open_earlier
 from talkies.models.protocols import Run
 from talkies.training import devices, loop
@@ -46,8 +46,12 @@ def run(options: Namespace) -> None:
     experiment = options.experiment or ("genre_modernbert" if device.type == "cuda" else "genre_tiny")
     with hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"):
         cfg = hydra.compose("train", [f"+experiment={experiment}"])
-    task, model, settings = build(cfg.task), build(cfg.model), TrainerSettings(**plain(cfg.trainer))
-    [split] = task.splits(build(cfg.data, path=options.data, cleaning=Cleaning()))
+    task, model, settings = (
+        build(cfg, "task"),
+        build(cfg, "model"),
+        checked_call(TrainerSettings, "trainer", plain(cfg.trainer)),
+    )
+    [split] = task.splits(build(cfg, "data", path=options.data, cleaning=Cleaning()))
     problem, context = (
         task.problem(split, split.rows["train"], split.rows["val"]),
         Run(Path(), 0, settings, open_earlier),

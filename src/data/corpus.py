@@ -73,8 +73,8 @@ class Corpus:
         )
 
     def splits(self, val_share: float, test_share: float) -> np.ndarray:
-        """The name of each work's split: as given, else by a hash. Near-duplicates never lie on two sides."""
-        keys = [self.entries[group].id for group in self.groups]
+        """Each work's split: as given, else by a hash of its name. Near-duplicates never lie on two sides."""
+        keys = [self.entries[group].names[0] for group in self.groups]
         splits = hashed_splits(keys, [entry.split for entry in self.entries], val_share, test_share)
         return without_straddlers(splits, self.groups)
 

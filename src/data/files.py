@@ -17,6 +17,8 @@ from ..errors import UnreadableError
 
 MAX_FILE_BYTES = 64 * 2**20  # after unpacking; a long film has 0.2 MB and a long novel 3 MB
 
+MAX_ARCHIVE_BYTES = 16 * 2**30  # unpacked; 35,000 films have 3 GB
+
 SUBTITLE_SUFFIXES = {".srt", ".vtt", ".ass", ".ssa", ".sub", ".smi", ".sami", ".ttml", ".dfxp", ".mpl"}
 TEXT_SUFFIXES = SUBTITLE_SUFFIXES | {".txt", ".epub"}
 _LOOKS_TIMED = re.compile(
@@ -59,7 +61,7 @@ class Source:
                 if self.member:
                     stream = stack.enter_context(zipfile.ZipFile(stream).open(self.member))
                 elif self.suffix == ".zip":
-                    zipfile.ZipFile(stream)  # a damaged one raises the reason
+                    _members(zipfile.ZipFile(stream))  # a damaged or huge one raises the reason
                     raise UnreadableError("the zip file holds no subtitles or books")
                 if str(self).lower().endswith(".gz"):
                     stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
@@ -103,14 +105,21 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _walk(entry, seen)
 
 
+def _members(archive: zipfile.ZipFile) -> list[str]:
+    """zipfile never unpacks more of a member than its stated size, so the sum can be trusted."""
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_ARCHIVE_BYTES:
+        raise UnreadableError(f"unpacks to more than the limit of {MAX_ARCHIVE_BYTES // 2**30} GB")
+    return sorted(entry.filename for entry in archive.infolist() if not entry.is_dir())
+
+
 def _unpack(path: Path) -> list[Source]:
     """A zip file that gives nothing stays in the list, so that reading it reports why."""
     if path.suffix.lower() != ".zip":
         return [Source(path)]
     try:
         with zipfile.ZipFile(path) as archive:
-            names = sorted(entry.filename for entry in archive.infolist() if not entry.is_dir())
-    except READ_ERRORS:
+            names = _members(archive)
+    except (*READ_ERRORS, UnreadableError):
         names = []
     members = [Source(path, name) for name in names if not PurePosixPath(name).name.startswith(".")]
     return list(filter(_wanted, members)) or [Source(path)]

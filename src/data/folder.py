@@ -15,7 +15,7 @@ from ..errors import TalkiesError, UnreadableError
 from .cleaning import Cleaning
 from .corpus import Corpus, Finding, assemble, nothing_left
 from .files import Source, find_sources
-from .labels import Entry, add_extra_labels, find_label_table, read_labels
+from .labels import Entry, add_extra_labels, find_label_table, ids_of_files, read_labels
 from .parts import group_parts, is_disc, read_parts, without_disc
 from .stored import store_documents
 
@@ -105,9 +105,10 @@ def content_hash(source: Source) -> str:
 
 def _an_entry_for_each_film(sources: list[Source], folder: Path) -> list[Entry]:
     entries: dict[str, Entry] = {}
-    for source in sources:
-        name = source.relative_name(folder)
-        entries.setdefault(without_disc(name), Entry(without_disc(name), [])).names.append(name)
+    names = [source.relative_name(folder) for source in sources]
+    ids = ids_of_files(set(names))
+    for name in names:
+        entries.setdefault(ids[name], Entry(ids[name], [])).names.append(name)
     return list(entries.values())
 
 

@@ -50,7 +50,7 @@ def read_labels(path: Path, label_column: str | None = None, optional: bool = Fa
     )
     column, file_column = _first(wanted, table.columns), _first(FILE_COLUMNS, table.columns)
     id_column = _first(ID_COLUMNS, table.columns) or ("" if file_column else _first(keys, table.columns))
-    ids_of_files = _ids_of_files({row[file_column] for row in table.rows.values()} if file_column else set())
+    file_ids = ids_of_files({row[file_column] for row in table.rows.values()} if file_column else set())
     entries: dict[str, tuple[int, Entry]] = {}
     label_lists = split_labels([row[column] if column else "" for row in table.rows.values()])
     for (line, row), labels in zip(table.rows.items(), label_lists, strict=True):
@@ -62,7 +62,7 @@ def read_labels(path: Path, label_column: str | None = None, optional: bool = Fa
         split = row.get("split", "").casefold()
         if split and split not in SPLIT_NAMES:
             raise TalkiesError(f"{path}, line {line}: split is {row['split']!r}; use train, val or test.")
-        new = Entry(given_id or ids_of_files[file], labels, SPLIT_NAMES.get(split), details=row)
+        new = Entry(given_id or file_ids[file], labels, SPLIT_NAMES.get(split), details=row)
         first_line, entry = entries.setdefault(new.id.casefold(), (line, new))
         entry.labels, entry.split = entry.labels or new.labels, entry.split or new.split
         if new.labels not in ([], entry.labels) or new.split not in (None, entry.split):
@@ -99,7 +99,7 @@ def _first(wanted: Iterable[str], columns: Collection[str]) -> str:
     return next((name for name in wanted if name in columns), "")
 
 
-def _ids_of_files(files: set[str]) -> dict[str, str]:
+def ids_of_files(files: set[str]) -> dict[str, str]:
     """A file's stem, or its path where stems clash. The discs of one film get one id."""
     paths = {file: PurePosixPath(without_disc(file.replace("\\", "/"))) for file in files if file}
     paths = {file: p.with_suffix("") if p.suffix.lower() in TEXT_SUFFIXES else p for file, p in paths.items()}

@@ -1,7 +1,7 @@
 """Works with the name and the gender of their lead."""
 
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 
@@ -40,9 +40,7 @@ class LeadLoader:
         )
         key, name = (next(n for n in wanted if n in table.columns) for wanted in (_KEYS, _NAMES))
         corpus = load_folder(self.path, Cleaning(), keep_unlabelled=True, require_labels=False)
-        rows_by_id = {
-            form.casefold(): row for row, e in enumerate(corpus.entries) for form in (PurePosixPath(e.id).stem, e.id)
-        }
+        rows_by_id = {name.casefold(): row for row, e in enumerate(corpus.entries) for name in (*e.names, e.id)}
         found = {}
         for line, cells in table.rows.items():
             if (gender := cells[f"{name}_gender"].casefold()) not in GENDERS:

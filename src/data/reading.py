@@ -13,6 +13,8 @@ from .document import Document
 from .files import SUBTITLE_SUFFIXES, Source, decode
 from .subtitles import Cues, parse_subtitles
 
+MAX_UNIT_CHARACTERS = 500_000  # a transcript without punctuation is one sentence
+
 # VobSub's MPEG stream and its index, and Blu-ray's PGS.
 _IMAGE_SUBTITLES = (b"\x00\x00\x01\xba", b"# VobSub index", b"PG\x00")
 _WEB_PAGE = re.compile(r"\s*(?:HTTP/\d|<!doctype html|<html|<head|<body|<\?xml|\{\s*\")", re.IGNORECASE)
@@ -29,7 +31,7 @@ def read_bytes(name: PurePath, data: bytes, cleaning: Cleaning) -> Document:
     if data.startswith(b"PK\x03\x04"):
         from .books import read_epub
 
-        return read_epub(name.stem, data)
+        return _within_limit(read_epub(name.stem, data))
     return read_text(name.stem, decode(data), cleaning, name.suffix.lower() in SUBTITLE_SUFFIXES)
 
 
@@ -39,14 +41,20 @@ def read_text(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool 
     if not text or text.isspace():
         raise UnreadableError("the file is empty")
     if (cues := parse_subtitles(text)) is not None:
-        return _from_cues(name, cues, cleaning)
+        return _within_limit(_from_cues(name, cues, cleaning))
     if _WEB_PAGE.match(text):
         raise UnreadableError("a web page or a server's error message, not subtitles; download it again")
     if must_be_subtitles:
         raise UnreadableError("no subtitle cues were found")
     from .books import read_plain_book
 
-    return read_plain_book(name, text)
+    return _within_limit(read_plain_book(name, text))
+
+
+def _within_limit(document: Document) -> Document:
+    if max(map(len, document.units)) > MAX_UNIT_CHARACTERS:
+        raise UnreadableError(f"a cue or sentence is longer than the limit of {MAX_UNIT_CHARACTERS:,} characters")
+    return document
 
 
 def _from_cues(name: str, cues: Cues, cleaning: Cleaning) -> Document:

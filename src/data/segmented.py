@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -52,7 +52,7 @@ class SegmentedCorpus:
 class SegmentedLoader:
     """`conf/data/segmented.yaml` explains the settings."""
 
-    path: str | Sequence[str]
+    path: str | list[str]
     pause: float
     val_share: float
     test_share: float

@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from nicknames import NickNamer
 
 from ..data.document import Document
 from .function_words import FUNCTION_WORDS, INTERJECTIONS
+from .readability import zipf
 
 FEMALE, MALE = 1, -1
 TITLES = {
@@ -93,6 +96,17 @@ def _in_quotes(text: str, document: Document) -> np.ndarray:
     return (seen - before) % 2 == 1
 
 
+@cache
+def nicknames() -> NickNamer:
+    return NickNamer()
+
+
+def _may_be_name(word: str) -> bool:
+    """For a word that is only ever seen at the start of a sentence."""
+    is_listed = bool(nicknames().nicknames_of(word) or nicknames().canonicals_of(word))
+    return zipf(word) < (5.5 if is_listed else 4)
+
+
 def _mentions(text: str, spoken: np.ndarray) -> list[Mention]:
     runs = [(match, match[0].replace(".", "").split()) for match in _RUN.finditer(text)]
     lower = Counter(_WORD.findall(text))
@@ -109,12 +123,15 @@ def _mentions(text: str, spoken: np.ndarray) -> list[Mention]:
 
     def is_name(word: str) -> bool:
         uses = lower[word.lower()]
-        return word.lower() not in _NOT_NAMES and (inside[word] > 0.4 * uses or (not uses and lower[word] > 2))
+        return word.lower() not in _NOT_NAMES and (
+            inside[word] > 0.4 * uses or (not uses and lower[word] > 1 and _may_be_name(word.lower()))
+        )
 
     def goes_before(word: str, name: str) -> bool:
         """A common word may be part of a name, as in Black Beauty."""
         return word != name and (
-            is_name(word) or (word.lower() not in _NOT_NAMES and pairs[word, name] > max(4, lower[name] / 4))
+            is_name(word)
+            or (word.lower() not in _NOT_NAMES and inside[word] > 0 and pairs[word, name] > max(4, lower[name] / 4))
         )
 
     mentions = []

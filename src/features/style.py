@@ -27,7 +27,7 @@ def is_name(text: str, words: RunningWords) -> np.ndarray:
     """For each distinct word, whether it recurs and is never in lower case. In a text in capitals none is a name."""
     lower = set(map(str.encode, _LOWER_CASE_WORD.findall(text)))
     never = np.array([word not in lower for word in words.distinct], bool)
-    return never & (words.counts > 1) & (2 * len(lower) > len(words.distinct))
+    return never & (words.counts > 1) & (4 * len(lower) > len(words.distinct))
 
 
 def _figures(text: str, words: RunningWords) -> np.ndarray:

@@ -1,11 +1,14 @@
 """Build objects from the config, and bring back the config of an earlier run."""
 
+import inspect
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, get_type_hints
 
 import hydra
 from omegaconf import DictConfig, MissingMandatoryValue, OmegaConf
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ..errors import TalkiesError
 from ..reports.run_folder import CONFIG_FILE, flattened
@@ -15,6 +18,9 @@ PACKAGE = __name__.partition(".")[0]  # `src` in a checkout, `talkies` when inst
 PACKAGE_FOLDER = Path(__file__).parents[1]
 CONFIG_FOLDER = PACKAGE_FOLDER / "conf" if (PACKAGE_FOLDER / "conf").is_dir() else PACKAGE_FOLDER.parent / "conf"
 MODES = ("resume", "checkpoint", "score")
+_MAY_BE_NEGATIVE = {"cutoff"}
+_LENIENT = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+Built = TypeVar("Built")
 _PATHS = {
     "data": ("path", "adaptations", "other_plots", "versions", "works", "table"),
     "model": (
@@ -48,13 +54,34 @@ def plain(node: DictConfig) -> dict[str, Any]:
     return container
 
 
-def build(node: DictConfig, **overrides: Any) -> Any:
-    """Call the node's `_target_`. Unlike Hydra's `instantiate`, this lets our own errors through as they are."""
-    settings = plain(node) | overrides
-    target = settings.pop("_target_")
-    if target.startswith("talkies."):
-        target = PACKAGE + target.removeprefix("talkies")
-    return hydra.utils.get_object(target)(**settings)
+def build(cfg: DictConfig, group: str, **overrides: Any) -> Any:
+    """Call a group's `_target_`. Unlike Hydra's `instantiate`, this lets our own errors through as they are."""
+    settings = plain(cfg[group])
+    name = settings.pop("_target_")
+    try:
+        target = hydra.utils.get_object(PACKAGE + name.removeprefix("talkies") if name.startswith("talkies.") else name)
+    except ImportError as error:
+        raise TalkiesError(
+            f"{group}._target_ is {name}, which cannot be imported: {error.__cause__ or error}"
+        ) from error
+    return checked_call(target, group, settings, **overrides)
+
+
+def checked_call(target: Callable[..., Built], group: str, settings: dict[str, Any], **overrides: Any) -> Built:
+    """A setting must have the type of its parameter, and only those in `_MAY_BE_NEGATIVE` go below 0."""
+    try:
+        inspect.signature(target).bind(**settings | overrides)
+    except TypeError as error:
+        raise TalkiesError(f"The settings under {group} do not fit {target.__name__}: {error}.") from error
+    types, checked = get_type_hints(target), {}
+    for name, value in settings.items():
+        try:
+            checked[name] = TypeAdapter(types.get(name, Any), config=_LENIENT).validate_python(value)
+        except ValidationError as error:
+            raise TalkiesError(f"{group}.{name} is {value!r}. {error.errors()[0]['msg']}.") from error
+        if isinstance(value, int | float) and value < 0 and name not in _MAY_BE_NEGATIVE:
+            raise TalkiesError(f"{group}.{name} is {value}, and cannot be below 0.")
+    return target(**checked | overrides)
 
 
 def save_config(cfg: DictConfig, folder: Path) -> None:

@@ -20,7 +20,7 @@ from ..progress import progress
 from ..reports import card, run_folder
 from ..tasks.label_splits import Split, for_scoring
 from ..tasks.predictions import Predictions
-from .config import build, model_settings, plain
+from .config import build, checked_call, model_settings, plain
 from .folder import is_main_process
 
 if TYPE_CHECKING:
@@ -30,10 +30,10 @@ log = logging.getLogger(__name__)
 
 
 def train(cfg: DictConfig, task: "LabelTask", run: Run) -> float:
-    model, folder = build(cfg.model), run.folder
+    model, folder = build(cfg, "model"), run.folder
     if cfg.arff and "wordnet" not in cfg.model:
         raise TalkiesError("arff=true needs model=classical.")
-    splits = task.splits(_load_corpus(cfg, Cleaning(**plain(cfg.cleaning))))
+    splits = task.splits(_load_corpus(cfg, checked_call(Cleaning, "cleaning", plain(cfg.cleaning))))
     sizes = ", ".join(f"{len(rows)} {side}" for side, rows in splits[0].rows.items())
     log.info("%s: %s; %d labels.", cfg.name, sizes, len(splits[0].labels))
 
@@ -73,7 +73,7 @@ def score(cfg: DictConfig, task: "LabelTask", folder: Path) -> float:
 
 def _load_corpus(cfg: DictConfig, cleaning: Cleaning) -> Corpus:
     log.info("Corpus: %s", cfg.data.path)
-    corpus = build(cfg.data, path=str(cfg.data.path), cleaning=cleaning)
+    corpus = build(cfg, "data", cleaning=cleaning)
     if is_main_process():
         corpus.log_findings()
     return corpus

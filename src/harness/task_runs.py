@@ -14,13 +14,13 @@ from ..models.protocols import Run, Runtime
 from ..reports import run_folder
 from ..reports.task_card import results_text, task_card
 from ..tasks.result import Result, Task
-from .config import build, model_settings, plain
+from .config import build, checked_call, model_settings, plain
 
 log = logging.getLogger(__name__)
 
 
 def train(cfg: DictConfig, task: Task, run: Run) -> float:
-    model, data = build(cfg.model), _load(cfg)
+    model, data = build(cfg, "model"), _load(cfg)
     started = time.perf_counter()
     result = task.run(data, model, run)
     if not run.is_main:
@@ -40,11 +40,11 @@ def score(cfg: DictConfig, task: Task, folder: Path) -> float:
 
 
 def _load(cfg: DictConfig) -> Any:
-    if Cleaning(**plain(cfg.cleaning)) != Cleaning():
+    if checked_call(Cleaning, "cleaning", plain(cfg.cleaning)) != Cleaning():
         raise TalkiesError(
             "The cleaning switches apply to labelling only: other tasks read what `talkies text` prints."
         )
-    loader = build(cfg.data)
+    loader = build(cfg, "data")
     log.info("Data: %s", cfg.data.path)
     return loader.load()
 

@@ -56,7 +56,7 @@ class Profiler:
 
     def profile_all(self, paths: Iterable[str | Path]) -> Iterator[Profile | Failure]:
         """Files, folders and archives. A bad file gives a `Failure`, and the rest are still done."""
-        return for_all_files(Portable(self._profile_batch, self.exports), paths, [self.grader.rater.kind])
+        return for_all_files(Portable(self._profile_batch, self.exports), paths, self.grader.kinds)
 
     def profile_document(self, document: Document, path: str = "") -> Profile:
         text, profile = document.text, Profile(path, warnings=document.warnings)

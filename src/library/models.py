@@ -11,6 +11,7 @@ from ..data.fingerprints import fingerprint, folder_fingerprint
 from ..data.texts import Row, Step
 from ..errors import TalkiesError
 from ..inference.export import SHIPPED, load_export, read_export
+from ..models.kinds import LIGHT_KINDS
 from ..models.protocols import Runtime
 from .store import as_row, pack, unpack_document
 
@@ -84,7 +85,7 @@ class Models:
     @cached_property
     def steps(self) -> dict[str, Step]:
         key = [self.folders[role].name for role in ("genres", "lead", "level")]
-        light = self.profiler.grader.rater.kind == "kernel_rater"
+        light = LIGHT_KINDS.issuperset(self.profiler.grader.kinds)
         facts = Step(FACTS, self._facts, {}, key, parallel=light, documents=True)
         return {step.name: step for step in (facts, *(view.step for view in self.views.values())) if step}
 

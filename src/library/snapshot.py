@@ -68,7 +68,7 @@ def publish(
                 present[view.name] = view.about
                 _save(partial / view.name / "statistics", statistics)
                 _save(partial / view.name / "vectors", _as_arrays(matrix))
-        _save(partial / "search", index_arrays(store.rows(contents, parts[models.search.step.name])))
+        _save(partial / "search", index_arrays(store.rows(contents, parts[models.search.step.name]), models.search))
         (partial / "works.json").write_text(json.dumps([vars(work) for work in works]))
     weights = models.similarity.weights
     weights = weights if weights.keys() <= set(views) else models.similarity.fast_weights

@@ -23,17 +23,20 @@ _MODULES = {
     "grader": ".level.grader",
     "encoder_rater": ".level.encoder",
     "kernel_rater": ".level.kernel_rater",
+    "onnx_rater": ".level.onnx_rater",
     "blend_rater": ".level.blend",
     "letter_classifier": ".letters.predictor",
     "lead_finder": ".lead.finder",
 }
+# They use one core and little memory.
 LIGHT_KINDS = {
     "prior",
     "tfidf_linear",
     "classical",
     "word_segmenter",
     "kernel_rater",
-}  # they use one core and little memory
+    "onnx_rater",
+}
 
 
 def load_predictor(kind: str, folder: Path, runtime: Runtime) -> Any:

@@ -54,7 +54,7 @@ class SearchTask(Task):
             ~np.isin(data.corpus.texts.digests, list(learnt_from)),
         )
         ranker, usual = (
-            Ranker(predictor, index_arrays(rows), rows.__getitem__),
+            Ranker(predictor, index_arrays(rows, predictor), rows.__getitem__),
             postings(rows, k1=1.5, b=0.75, longest=np.inf),
         )
         val, test = (works[unseen[works]] for works in (data.having("plots", side) for side in ("val", "test")))
@@ -69,10 +69,7 @@ class SearchTask(Task):
         others = {
             "random": (random.permutation(len(rows)) for _ in test),
             "BM25, usual settings": (top(scores, _DEPTH) for scores in plain),
-            **{
-                f"signal: {name}": [top(f[:, i], _DEPTH) for f in first]
-                for i, name in enumerate(SIGNALS[: first[0].shape[1]])
-            },
+            **{f"signal: {name}": [top(f[:, i], _DEPTH) for f in first] for i, name in enumerate(SIGNALS[:3])},
         }
         baselines = {name: _table(data, test, rankings) for name, rankings in others.items()}
         if not unseen.all():  # the model might merely tell the works that it learnt from apart from the rest

@@ -25,8 +25,14 @@ def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> L
         raise TalkiesError(f"Cannot load the encoder {name}: {reason}") from error
 
 
-def load_encoder(name: str | Path, dropout: float | None = None) -> transformers.PreTrainedModel:
+def load_encoder(
+    name: str | Path, dropout: float | None = None, layers: int | None = None
+) -> transformers.PreTrainedModel:
     config = from_hub(transformers.AutoConfig.from_pretrained, name)
+    if layers is not None:
+        if not 0 < layers <= config.num_hidden_layers:
+            raise TalkiesError(f"model.layers is {layers}, but the encoder has {config.num_hidden_layers}.")
+        config.num_hidden_layers = layers
     if dropout is not None:
         rates = [key for key, value in config.to_dict().items() if "drop" in key and isinstance(value, float)]
         config.update(dict.fromkeys(rates, float(dropout)))

@@ -41,10 +41,11 @@ class SentenceVectors:
         """[texts, width], of length 1."""
         from .devices import inferring
 
+        places = {text: i for i, text in enumerate(dict.fromkeys(texts))}  # "Yes." is said many times
         with inferring(self.model.device):
             batch_size = 32 if self.model.device.type == "cpu" else 512
-            vectors = self.model.encode(list(texts), batch_size=batch_size, convert_to_tensor=True)
-        return unit_length(vectors.float().cpu().numpy())
+            vectors = self.model.encode(list(places), batch_size=batch_size, convert_to_tensor=True)
+        return unit_length(vectors.float().cpu().numpy())[[places[text] for text in texts]]
 
     def save(self, folder: Path) -> None:
         self.model.save(str(folder), create_model_card=False)

@@ -41,9 +41,9 @@ def test_from_a_typed_title_to_the_graph_and_back_by_its_address(page):
     names, marks = page.locator(".results .title"), page.locator(".scatterlayer .point")
     expect(marks).to_have_count(11)
     before = names.all_inner_texts()
-    page.get_by_label("style", exact=True).fill("1")
-    page.get_by_label("tags", exact=True).fill("0")
-    page.get_by_label("neighbours").fill("5")
+    page.get_by_role("slider", name="style").fill("1")
+    page.get_by_role("slider", name="tags").fill("0")
+    page.get_by_role("slider", name="neighbours").fill("5")
     expect(marks).to_have_count(6)
     expect(page.locator(".results")).to_contain_text("style")
     assert names.all_inner_texts() != before[:5]

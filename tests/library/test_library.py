@@ -133,10 +133,10 @@ def test_search_filters(index):
             for result in json_lines(run_cli("search", "garden", "--index", index, "--json", *filters))[0]["results"]
         ]
 
-    assert (ids("--lead", "Heroine"), ids("--lead", "male"), ids("--genre", "sci fi")[0]) == (
+    assert (ids("--lead", "Heroine"), ids("--lead", "male"), set(ids("--genre", "sci fi")) - {"mixed"}) == (
         ["garden"],
         ["mine"],
-        "space",
+        {"space"},
     )
     levels = {work.id: work.level for work in Library(index).works}
     assert set(ids("--level", levels["mine"])) == {id for id, level in levels.items() if level == levels["mine"]}

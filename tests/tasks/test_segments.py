@@ -54,7 +54,14 @@ def assert_the_export_answers_as_the_run_did(run, films):
 
 @pytest.mark.parametrize("representation", ["counts", "trained", "pretrained", "sentences"])
 def test_tiling_beats_the_trivial_baselines_with_each_representation(films, tmp_path, representation):
-    run = train(tmp_path, *TILING, f"data.path={films}", f"model.representation={representation}", "task.oracle=true")
+    run = train(
+        tmp_path,
+        *TILING,
+        f"data.path={films}",
+        f"model.representation={representation}",
+        "task.oracle=true",
+        "model.nested=[false,true]",
+    )
     metrics = metrics_of(run)
     none, equal, oracle = metrics["baselines"].values()
     assert (none["found"], equal["found"], metrics["test"]["true"]) == (0, 4, 4)

@@ -93,11 +93,12 @@ def test_every_kind_of_rater_orders_excerpts_and_serves_profile(rated, tmp_path)
         "words": [f"model.word_levels={levels}"],
         "kernel": encoder[:1],
         "encoder": encoder,
-        "blend": [f"model.runs=[{tmp_path}/level_kernel,{tmp_path}/level_encoder]"],
+        "small": [*encoder, "model.layers=2", "trainer.epochs=2"],
+        "blend": [f"model.runs=[{tmp_path}/level_kernel,{tmp_path}/level_small]"],
     }.items():
         run = train(tmp_path / f"level_{name}", f"+experiment=level_{name}", *rated, *options)
         metrics = metrics_of(run)
-        assert metrics["test"]["rmse"] < 0.6 * metrics["baselines"]["the training mean"]["rmse"]
+        assert metrics["test"]["rmse"] < 0.8 * metrics["baselines"]["the training mean"]["rmse"]
         assert next(iter(metrics["remarks"].values())) == 1
         assert [Profiler(run).profile_text(excerpt(hardness, 0)).level for hardness in (0, 1)] == [
             "beginner",

@@ -7,8 +7,8 @@ import { ask, updater } from "./server.js";
 const MOST_EXPANDED = 8;
 
 function entry(result, state) {
-  const cosines = Object.entries(result.views).map(([view, cosine]) => `${viewName(view)} ${cosine.toFixed(2)}`);
-  const shared = [...result.shared.tags, ...result.shared.genres.slice(0, 2)];
+  const cosines = Object.entries(result.views).map(([view, cosine]) => `${viewName(view)}\u00a0${cosine.toFixed(2)}`);
+  const shared = [...new Set([...result.shared.tags, ...result.shared.genres.slice(0, 2)].map((word) => word.toLowerCase()))];
   return el("li", {},
     el(".line", {}, link(nameOf(result), "/similar", { ...state, id: result.id, expand: [] }, "a.title"), el("span.score", {}, result.score.toFixed(2))),
     shared.length > 0 && el(".faint", {}, `Both: ${shared.join(", ")}`),

@@ -16,9 +16,11 @@ from ..neural.tokenising import tokenizer_and_chunking
 
 
 class TokenScorer(nn.Module):
-    def __init__(self, name: str | Path, n_outputs: int, length: int, dropout: float | None = None) -> None:
+    def __init__(
+        self, name: str | Path, n_outputs: int, length: int, dropout: float | None = None, layers: int | None = None
+    ) -> None:
         super().__init__()
-        self.encoder = load_encoder(name, dropout)
+        self.encoder = load_encoder(name, dropout, layers)
         self.pretrained_tokenizer = from_hub(AutoTokenizer.from_pretrained, name)
         positions = getattr(self.encoder.config, "max_position_embeddings", None)
         self.tokenizer, self.chunking = tokenizer_and_chunking(self.pretrained_tokenizer, positions, length, None, None)

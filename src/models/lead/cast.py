@@ -6,11 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
 
 import numpy as np
 
-from ...features.mentions import FEMALE, MALE, TITLES, Mention, Story
+from ...features.mentions import FEMALE, MALE, TITLES, Mention, Story, nicknames
 
 NameOdds = Callable[[str], float]  # the log odds that a first name is a woman's
 
@@ -71,13 +70,6 @@ class Character:
 
 def _spelt(mention: Mention) -> str:
     return " ".join([mention.title.capitalize(), *mention.names]).strip()
-
-
-@cache
-def _nicknames() -> Any:
-    from nicknames import NickNamer
-
-    return NickNamer()
 
 
 def find_cast(story: Story, name_odds: NameOdds) -> list[Character]:
@@ -173,4 +165,4 @@ def _are_one(a: Character, b: Character) -> bool:
 @cache
 def _is_short_for(short: str, long: str) -> bool:
     clipped = len(short) > 3 and long.startswith(short) and (len(long) > len(short) + 3 or long.endswith(("y", "ie")))
-    return clipped or short in _nicknames().nicknames_of(long)
+    return clipped or short in nicknames().nicknames_of(long)

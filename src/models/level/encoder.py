@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
+from torch.export import Dim
 
 from ...data.fingerprints import fingerprint
 from ...features.tokens import token_step
@@ -14,7 +16,8 @@ from ...training.objective import Batch, Objective
 from ..heads.network import TokenScorer, WithLoss, with_targets
 from ..protocols import Run, Runtime
 from ..training_run import train
-from .protocols import RatingProblem
+from .onnx_rater import OnnxRater
+from .protocols import Rater, RatingProblem
 
 
 @dataclass
@@ -40,12 +43,14 @@ def load(folder: Path, runtime: Runtime) -> EncoderRater:
 class EncoderModel:
     encoder: str
     chunk_length: int
+    layers: int | None
     frozen_layers: int | None
     dropout: float | None
+    small: bool
 
-    def fit(self, problem: RatingProblem, run: Run) -> EncoderRater:
+    def fit(self, problem: RatingProblem, run: Run) -> Rater:
         torch.manual_seed(run.seed)
-        rater = EncoderRater(scorer := TokenScorer(self.encoder, 1, self.chunk_length, self.dropout))
+        rater = EncoderRater(scorer := TokenScorer(self.encoder, 1, self.chunk_length, self.dropout, self.layers))
         scorer.head.bias.data.fill_(problem.difficulty.mean())
         if self.frozen_layers is not None:
             freeze_lower_layers(scorer.encoder, self.frozen_layers)
@@ -54,8 +59,17 @@ class EncoderModel:
             return problem.validate(rater.rate(problem.held_back))
 
         train(Objective(WithLoss(scorer, _loss), scorer.encoder, _Examples(rater, problem), validate), run)
-        scorer.ready(run.trainer.device)
-        return rater
+        scorer.ready("cpu" if self.small else run.trainer.device)
+        return _made_small(scorer) if self.small else rater
+
+
+def _made_small(scorer: TokenScorer) -> OnnxRater:
+    from ..neural.onnx_export import small_graph
+
+    inputs = {"input_ids": torch.ones((1, 8), dtype=torch.long)}
+    tokenizer = Tokenizer.from_str(scorer.tokenizer.to_str())
+    tokenizer.enable_truncation(scorer.chunking.length)
+    return OnnxRater(small_graph(scorer, inputs, {1: Dim.DYNAMIC}, four_bit_words=True), tokenizer)
 
 
 def _loss(outputs: Tensor, targets: Tensor) -> Tensor:

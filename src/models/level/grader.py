@@ -12,6 +12,7 @@ from ...data.levels import LEVELS
 from ...features.excerpts import excerpts
 from ..kinds import load_predictor
 from ..protocols import Runtime
+from .blend import BlendRater
 from .protocols import Rater
 
 _EXCERPT_WORDS, _MOST_EXCERPTS = 175, 24  # the first is the length of CLEAR's
@@ -39,7 +40,15 @@ class Grader:
         return grader
 
     def difficulty(self, text: str) -> float:
-        return float(self.rater.rate(excerpts(text, _EXCERPT_WORDS, _MOST_EXCERPTS)).mean())
+        """The mean over excerpts from all through the text."""
+        some = excerpts(text, _EXCERPT_WORDS, _MOST_EXCERPTS)
+        return (
+            self.rater.mean_rating(some) if isinstance(self.rater, BlendRater) else float(self.rater.rate(some).mean())
+        )
+
+    @property
+    def kinds(self) -> list[str]:
+        return [member.kind for member in getattr(self.rater, "members", [self.rater])]
 
     def grade(self, document: Document) -> tuple[float, str]:
         """Nobody has rated dialogue, and as prose it all looks easy. So its cuts are stretched onto those of prose."""

@@ -9,6 +9,13 @@ import onnxruntime
 HEAD_FILE = "head.onnx"
 
 
+def one_thread_session(graph: bytes) -> onnxruntime.InferenceSession:
+    """For a small network: one text is too little work to share, and many get a worker on each core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
 class OnnxEngine:
     batch_tokens = 2048  # activations stay in the CPU's cache
 

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -45,7 +46,7 @@ def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
 
     differences = dict.fromkeys(ONNX_FILES, math.inf)
     try:
-        with quiet():
+        with _quiet():
             _write(reference.engine, folder)
             differences["onnx"] = difference(fp32)
             for quantise in (_quantise_by_tensor, _quantise_by_block):
@@ -76,10 +77,10 @@ def _write(engine: TorchEngine, folder: Path) -> None:
         ),
     ]
     for module, inputs, shape, name in graphs:
-        write_graph(module.eval(), inputs, shape, folder / name)
+        _write_graph(module.eval(), inputs, shape, folder / name)
 
 
-def write_graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], shape: dict[int, Any], path: Path) -> None:
+def _write_graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], shape: dict[int, Any], path: Path) -> None:
     """`shape` names the dimensions that may vary, in every input."""
     program = torch.onnx.export(
         module, tuple(inputs.values()), input_names=list(inputs), dynamic_shapes=[shape] * len(inputs), verbose=False
@@ -88,6 +89,32 @@ def write_graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], shape:
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()  # stack traces, with this machine's paths in them
     program.save(path)
+
+
+def small_graph(
+    module: torch.nn.Module, inputs: dict[str, torch.Tensor], shape: dict[int, Any], four_bit_words: bool = False
+) -> bytes:
+    """The module with int8 weights. An encoder's word table is most of its size, and bears four bits."""
+    with tempfile.TemporaryDirectory() as scratch, _quiet():
+        exact, small = Path(scratch, "fp32.onnx"), Path(scratch, "int8.onnx")
+        _write_graph(module, inputs, shape, exact)
+        (_quantise_with_four_bit_words if four_bit_words else _quantise_by_tensor)(exact, small)
+        return small.read_bytes()
+
+
+def _quantise_with_four_bit_words(source: Path, target: Path) -> None:
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+    quantize_dynamic(source, target, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+    tables = MatMulNBitsQuantizer(
+        onnx.load(target),
+        block_size=64,
+        is_symmetric=True,
+        op_types_to_quantize=("Gather",),
+        quant_axes=(("Gather", 1),),
+    )
+    tables.process()
+    onnx.save(tables.model.model, target)
 
 
 def _quantise_by_tensor(source: Path, target: Path) -> None:
@@ -106,7 +133,7 @@ def _quantise_by_block(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def quiet() -> Iterator[None]:
+def _quiet() -> Iterator[None]:
     """The exporter and the quantiser report every node."""
     logging.disable(logging.WARNING)
     try:

@@ -20,7 +20,7 @@ from .embeddings import Pairs, tuned
 from .predictor import STEMS, SearchPredictor
 from .ranking import Ranker, index_arrays, postings
 
-_STARTING_WEIGHTS = np.array([1, 12, 12, 0.3, 0.1, 1.0])
+_STARTING_WEIGHTS = np.array([1, 10, 15, 0.3, 0.5, 0.1, 1.0])
 _PRIOR_PLOTS = 10  # how many plots' worth of trust a stem's IDF gets against what its own plots show
 _NAMING_TEXTS = 600  # enough to meet a spelling of nearly every stem
 
@@ -54,20 +54,22 @@ class SearchModel:
         start = SentenceVectors(self.encoder, run.trainer.device).distilled(list(spellings.values()), self.width)
         start *= 0.5 * np.sqrt((idf + 0.5) * 0.01 / (0.01 + in_plots / len(plots + others)))[:, None]
         telling, rarity = _telling(terms, films, plots), ((idf + 1) ** 0.8).astype(np.float32)
+        # The training plots are of the same kind as the queries, and the others fill in for rare words.
+        asked = ((_documents_with(terms, plots) / len(plots) + in_plots / len(plots + others)) / 2).astype(np.float32)
         collection, queries = list(problem.collection.derive(STEMS)), STEMS.compute([q for q, _ in problem.queries])
 
         def assembled(vectors: np.ndarray) -> SearchPredictor:
             table = WordVectors.quantised(terms, vectors)
             return SearchPredictor(
-                table, rarity, table, np.zeros((3, self.width), np.float32), telling, _STARTING_WEIGHTS
+                table, rarity, table, np.zeros((3, self.width), np.float32), telling, asked, _STARTING_WEIGHTS
             )
 
         def validate(vectors: np.ndarray) -> dict[str, float]:
             """By the embeddings alone."""
             model = assembled(vectors)
-            works, asked = (np.stack(list(map(model.mean_vector, rows))) for rows in (collection, queries))
+            works, wanted = (np.stack(list(map(model.mean_vector, rows))) for rows in (collection, queries))
             works = (works - works.mean(0)) / np.linalg.norm(works - works.mean(0), axis=1, keepdims=True).clip(1e-9)
-            return problem.validate(list(np.argsort(-(asked - asked.mean(0)) @ works.T, 1)))
+            return problem.validate(list(np.argsort(-(wanted - wanted.mean(0)) @ works.T, 1)))
 
         films_ids, plot_ids, other_ids = ([_ids(terms, row) for row in rows] for rows in (films, plots, others))
         key = fingerprint(problem.texts.digests, problem.plots, problem.other_plots)
@@ -75,7 +77,9 @@ class SearchModel:
         model = assembled(tuned(start, pairs, validate, run))
         self._fit_plot_vectors(model, films, plots)
         described = model.describe(collection)
-        model.weights = _fit_weights(Ranker(model, index_arrays(described), described.__getitem__), problem.queries)
+        model.weights = _fit_weights(
+            Ranker(model, index_arrays(described, model), described.__getitem__), problem.queries
+        )
         return model
 
     def _vocabulary(self, problem: SearchProblem, rows: list[Row]) -> dict[int, str]:

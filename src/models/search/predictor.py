@@ -17,7 +17,7 @@ from ..protocols import Runtime
 if TYPE_CHECKING:
     from ..similarity.views import View
 
-SIGNALS = ("words", "meaning", "plot", "pairs", "passage words", "passage meaning")
+SIGNALS = ("words", "meaning", "plot", "breadth", "pairs", "passage words", "passage meaning")
 _PASSAGE_WORDS = 120
 
 
@@ -56,6 +56,7 @@ class SearchPredictor:
     to_plot: WordVectors  # from a work's TF-IDF to the vector that its plot would have
     centres: np.ndarray  # [3, width]: the mean query, the mean work, and the offset of `to_plot`
     telling: np.ndarray  # how much more than its IDF says, each stem in a query tells about the work
+    asked: np.ndarray  # the share of plots that have each stem
     weights: np.ndarray  # of the SIGNALS
     kind = "search_vectors"
 
@@ -107,7 +108,7 @@ class SearchPredictor:
         np.savez(folder / "ranking.npz", **{name: getattr(self, name) for name in _ARRAYS})
 
 
-_ARRAYS = ("rarity", "centres", "telling", "weights")
+_ARRAYS = ("rarity", "centres", "telling", "asked", "weights")
 
 
 def load(folder: Path, runtime: Runtime) -> SearchPredictor:

@@ -15,7 +15,7 @@ _K1, _B, _IDF_POWER = 5.0, 0.85, 0.7
 # Nearly every novel says "garden" somewhere. So a work longer than this counts as if it were sampled down to it.
 _FILM_LENGTH = 5000  # content words
 _CANDIDATES = 40
-_FIRST_PASS = 3  # of the SIGNALS
+_FIRST_PASS = 4  # of the SIGNALS
 _MOST_QUERY_CHARACTERS = 2000
 
 
@@ -41,10 +41,20 @@ def postings(
     return arrays | {"values": values.astype(np.float32)}
 
 
-def index_arrays(rows: Iterable[Row]) -> dict[str, np.ndarray]:
+def index_arrays(rows: Iterable[Row], model: SearchPredictor) -> dict[str, np.ndarray]:
     """All that ranking needs at hand, from rows of the model's step."""
     kept = [{name: row[name] for name in ("stems", "counts", "meaning", "plot")} for row in rows]
-    return postings(kept) | {name: np.stack([row[name] for row in kept]) for name in ("meaning", "plot")}
+    index = postings(kept)
+    # Some works are full of the words that plots are made of, and would come up for anything.
+    places, known = look_up(model.vectors.terms, index["terms"])
+    weights = model.telling[places] * _idf(len(kept), index["documents"]) ** _IDF_POWER
+    squares = sparse.csc_matrix((index["values"] ** 2, index["works"], index["ends"]), (len(kept), len(places)))
+    breadth = np.sqrt(squares @ (known * model.asked[places] * weights**2)).astype(np.float32)
+    return index | {"breadth": breadth} | {name: np.stack([row[name] for row in kept]) for name in ("meaning", "plot")}
+
+
+def _idf(n_works: int, documents: np.ndarray) -> np.ndarray:
+    return np.log((n_works + 1) / (documents + 0.5))
 
 
 def bm25(
@@ -55,8 +65,7 @@ def bm25(
     places, known = look_up(index["terms"], stems)
     for i in np.flatnonzero(known):
         start, end = index["ends"][places[i] : places[i] + 2]
-        documents = index["documents"][places[i]]
-        weights[i] = factors[i] * np.log((n_works + 1) / (documents + 0.5)) ** power
+        weights[i] = factors[i] * _idf(n_works, index["documents"][places[i]]) ** power
         scores[index["works"][start:end]] += weights[i] * index["values"][start:end]
     return scores, weights
 
@@ -81,12 +90,15 @@ class Ranker:
         factors = np.where(known, self.model.telling[places], 1)
         words, weights = bm25(self.index, len(self.index["plot"]), query["stems"], _IDF_POWER, factors)
         vector = self.model.query_vector(query)
-        return np.stack([words, self.index["meaning"] @ vector, self.index["plot"] @ vector], 1), weights, vector
+        by_chance = np.linalg.norm(weights) * self.index["breadth"]
+        signals = [words, self.index["meaning"] @ vector, self.index["plot"] @ vector, -by_chance]
+        return np.stack(signals, 1), weights, vector
 
     def rank(self, text: str, count: int, allowed: np.ndarray | None = None) -> Ranked:
         query = STEMS.compute([text[:_MOST_QUERY_CHARACTERS]])[0]
         first, weights, vector = self.first_pass(query)
-        rows = np.flatnonzero(first.any(1) if allowed is None else first.any(1) & allowed)
+        related = first[:, :-1].any(1)
+        rows = np.flatnonzero(related if allowed is None else related & allowed)
         rows = rows[top(first[rows] @ self.model.weights[:_FIRST_PASS], max(count, _CANDIDATES))]
         likeness = self.model.vectors.values @ vector * self.model.vectors.scales  # of every known stem
         second = [self._second_pass(self.row_of(row), query, weights, likeness) for row in rows.tolist()]

@@ -16,6 +16,7 @@ _ITEMS_AT_ONCE = 65_536
 class TilingSettings:
     w: int = 20  # words in a sequence; 0 makes each unit one
     k: int = 10  # sequences in a block
+    nested: bool = False  # average over blocks of every size up to k, so that nearer text counts more
     smoothing: int = 1  # gaps on each side in a moving average
     cutoff: float = -0.5  # a valley must be this many standard deviations deeper than the mean one
     spacing: int = 3  # sequences between boundaries, at least
@@ -38,21 +39,22 @@ class Items:
     openings: np.ndarray  # the units at which a segment may start
     vectors: np.ndarray | None = None
 
-    def likeness(self, w: int, k: int) -> np.ndarray:
+    def likeness(self, settings: TilingSettings) -> np.ndarray:
         """For the gap before each sequence but the first."""
+        w, sizes = settings.w, range(1 if settings.nested else settings.k, settings.k + 1)
         sequence = self.places // w if w else self.units
         n = max(
             -(-int(self.unit_places[-1]) // w) if w else len(self.unit_places) - 1, int(sequence.max(initial=0)) + 1
         )
         if self.vectors is None:
-            return count_cohesion(sequence, self.terms, self.weights, n, k)[1:]
+            return np.mean([count_cohesion(sequence, self.terms, self.weights, n, k)[1:] for k in sizes], 0)
         sums = np.zeros((n, self.vectors.shape[1]), np.float32)
         for start in range(0, len(sequence), _ITEMS_AT_ONCE):
             part = slice(start, start + _ITEMS_AT_ONCE)
             first, last = sequence[part][[0, -1]]
             weighted = self.vectors[self.terms[part]] * self.weights[part, None]
             sums[first : last + 1] += sums_by_group(weighted, sequence[part] - first, last + 1 - first)
-        return vector_cohesion(sums, k)[1:]
+        return np.mean([vector_cohesion(sums, k)[1:] for k in sizes], 0)
 
 
 def smoothed(scores: np.ndarray, reach: int) -> np.ndarray:

@@ -38,7 +38,7 @@ class TilingPredictor:
 
 
 def _tiles(items: Items, settings: TilingSettings) -> Tiles:
-    return Tiles(items, settings, items.likeness(settings.w, settings.k))
+    return Tiles(items, settings, items.likeness(settings))
 
 
 def load(folder: Path, runtime: Runtime) -> TilingPredictor:
@@ -56,6 +56,7 @@ class TextTiling:
     centre: bool
     w: int | list[int]
     k: int | list[int]
+    nested: bool | list[bool]
     smoothing: int | list[int]
     cutoff: float | list[float]
     spacing: int | list[int]
@@ -66,8 +67,8 @@ class TextTiling:
         representation = self._representation(problem, run)
         texts = list(representation.items(problem.validation_texts))
         scores = {}
-        for (w, k), group in groupby(progress(tried, "Searching", unit="setting"), lambda tried: (tried.w, tried.k)):
-            likeness = [items.likeness(w, k) for items in texts]
+        for blocks, group in groupby(progress(tried, "Searching", unit="setting"), lambda t: (t.w, t.k, t.nested)):
+            likeness = [items.likeness(TilingSettings(*blocks)) for items in texts]
             for settings in group:
                 answers = [Tiles(items, settings, each) for items, each in zip(texts, likeness, strict=True)]
                 scores[settings] = problem.validate(answers, None)["score"]

@@ -1,13 +1,10 @@
 """Train the word network."""
 
-import tempfile
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch.export import Dim
 
 from ...data.document import PARAGRAPH_MARK
@@ -17,7 +14,7 @@ from ...training.devices import inferring
 from ...training.objective import Batch, Objective
 from ...training.sentence_encoders import SentenceVectors
 from ..heads.network import WithLoss
-from ..neural.onnx_export import quiet, write_graph
+from ..neural.onnx_export import small_graph
 from ..protocols import Run
 from ..training_run import train
 from .decoding import Decoders
@@ -65,7 +62,9 @@ class WordModel:
         examples = _Examples(self, problem, windows, vocabulary)
         train(Objective(WithLoss(network, boundary_loss), network.embeddings, examples, validate), run)
 
-        graph = _as_onnx(network.cpu().eval(), examples.batch(np.zeros(2, int), np.arange(2)))
+        inputs = examples.batch(np.zeros(2, int), np.arange(2))
+        del inputs["targets"]
+        graph = small_graph(network.cpu().eval(), inputs, {0: Dim.AUTO})
         predictor = WordSegmenter(graph, vocabulary, Decoders())
         predictor.decoders = Decoders.tuned(
             [gaps.strength for gaps in predictor.gaps(problem.validation_texts)], problem
@@ -113,13 +112,3 @@ def _filler(n_units: int, n_tokens: int) -> Row:
     lengths[0] += -(n_tokens + len(lengths)) % _TOKEN_STEP
     tokens = dict.fromkeys(["hashes", "repeats", "looks"], np.zeros(lengths.sum(), np.uint8))
     return tokens | {"lengths": lengths, "cohesion": np.zeros(len(lengths) * len(BLOCKS), np.float32)}
-
-
-def _as_onnx(network: WordNetwork, batch: Batch) -> bytes:
-    """With int8 weights."""
-    inputs = {name: tensor for name, tensor in batch.items() if name != "targets"}
-    with tempfile.TemporaryDirectory() as scratch, quiet():
-        exact, small = Path(scratch, "fp32.onnx"), Path(scratch, "int8.onnx")
-        write_graph(network, inputs, {0: Dim.AUTO}, exact)
-        quantize_dynamic(exact, small, per_channel=True, reduce_range=True)
-        return small.read_bytes()

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from ...data.texts import Row, Texts
 from ...features.lines import BLOCKS, LINES, N_LOOKS, N_REPEATS
 from ...features.words import look_up
 from ..calibration import sigmoid
+from ..neural.onnx_engine import one_thread_session
 from ..protocols import Runtime
 from .decoding import Chances, Decoders
 
@@ -65,9 +65,7 @@ class WordSegmenter:
     kind = "word_segmenter"
 
     def __post_init__(self) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a film is too little work to share
-        self.session = onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])
+        self.session = one_thread_session(self.graph)
 
     def gaps(self, texts: Texts) -> Iterator[Chances]:
         for row in texts.derive(LINES):
