@@ -12,3 +12,4 @@ model:
   bell_weight: 0
   linear_weight: 100
   term_weight: 0
+  version_weight: 0

@@ -13,7 +13,3 @@ data_terms: >-
 data:
   val_ids: s07
   test_ids: s08
-task:
-  metric: pk
-trainer:
-  validate_every: 8  # Pk on a few novels is too noisy to pick a checkpoint by

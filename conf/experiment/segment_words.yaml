@@ -7,8 +7,7 @@ defaults:
 
 name: segment_words
 trainer:
-  epochs: 8
-  validate_every: 2
+  epochs: 4  # with twice as many, it learns a small source by heart
   batch_size: 16
   lr: 5e-4  # of the word vectors: faster, and they learn the training texts by heart
   head_lr: 2e-3

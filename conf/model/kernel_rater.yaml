@@ -8,3 +8,4 @@ bell_weight: 1.0    # these three weigh the parts of the kernel; 0 leaves one ou
 linear_weight: 0.5
 term_weight: 0.1
 penalty: 0.3
+version_weight: 3.0  # of the training articles in data.versions, against the ratings; 0 does not learn from them

@@ -15,6 +15,7 @@ from .document import Document
 from .folder import load_folder
 from .labels import SPLIT_NAMES
 from .levels import LEVELS
+from .sentences import split_sentences
 from .splits import hashed_splits, rows_by_side
 from .tables import column_name, read_table
 
@@ -30,7 +31,7 @@ class RatedCorpus:
     difficulty: np.ndarray  # higher is harder
     rows: dict[str, np.ndarray]  # of each side
     source: str
-    versions: list[list[str]]  # of each article, easiest first
+    versions: dict[str, list[list[str]]]  # for train and test: of each article, easiest first, with a sentence a line
     works: list[Document]  # whole ones, unrated
 
 
@@ -63,21 +64,26 @@ class RatedLoader:
             given.append(SPLIT_NAMES.get(split))
         texts = [" ".join(row["text"].split()) for row in table.rows.values()]
         rows = rows_by_side(hashed_splits(texts, given, self.val_share, self.test_share))
-        versions = _read_versions(Path(self.versions).expanduser()) if self.versions else []
+        versions = _read_versions(Path(self.versions).expanduser()) if self.versions else {"train": [], "test": []}
         works = [work for folder in self.works for work in _sample(folder)]
         return RatedCorpus(ids, texts, -np.array(ease), rows, path.name, versions, works)
 
 
-def _read_versions(path: Path) -> list[list[str]]:
+def _read_versions(path: Path) -> dict[str, list[list[str]]]:
+    """Half of the articles on each side, by a hash of their names."""
     table = read_table(
         path, lambda names: {"article", "level", "text"} <= set(names), "the columns article, level and text"
     )
     articles: dict[str, dict[str, str]] = defaultdict(dict)
     for row in table.rows.values():
-        articles[row["article"]][row["level"].casefold()] = row["text"]
+        articles[row["article"]][row["level"].casefold()] = "\n".join(split_sentences(" ".join(row["text"].split())))
     if odd := [name for name, versions in articles.items() if versions.keys() != set(LEVELS)]:
         log.warning("Skipped, for want of one version at each of %s: %s", ", ".join(LEVELS), ", ".join(odd))
-    return [[versions[level] for level in LEVELS] for name, versions in articles.items() if name not in odd]
+    sides: dict[str, list[list[str]]] = {"train": [], "test": []}
+    for name, side in zip(articles, hashed_splits(list(articles), [None] * len(articles), 0, 0.5), strict=True):
+        if name not in odd:
+            sides[side].append([articles[name][level] for level in LEVELS])
+    return sides
 
 
 def _sample(folder: str) -> list[Document]:

@@ -33,6 +33,7 @@ _PATHS = {
         "classifiers",
         "contrastive",
         "names",
+        "runs",
         "word_levels",
     ),
 }
@@ -65,6 +66,15 @@ def build(cfg: DictConfig, group: str, **overrides: Any) -> Any:
             f"{group}._target_ is {name}, which cannot be imported: {error.__cause__ or error}"
         ) from error
     return checked_call(target, group, settings, **overrides)
+
+
+def build_model(cfg: DictConfig, problem: str) -> Any:
+    """`problem` names the class that the task gives to `fit`. A model's annotation must not contradict it."""
+    model = build(cfg, "model")
+    wanted = getattr(model.fit.__annotations__.get("problem"), "__name__", problem)
+    if wanted != problem:
+        raise TalkiesError(f"{type(model).__name__} is not a model for this task. An +experiment chooses both.")
+    return model
 
 
 def checked_call(target: Callable[..., Built], group: str, settings: dict[str, Any], **overrides: Any) -> Built:

@@ -20,7 +20,7 @@ from ..progress import progress
 from ..reports import card, run_folder
 from ..tasks.label_splits import Split, for_scoring
 from ..tasks.predictions import Predictions
-from .config import build, checked_call, model_settings, plain
+from .config import build, build_model, checked_call, model_settings, plain
 from .folder import is_main_process
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 def train(cfg: DictConfig, task: "LabelTask", run: Run) -> float:
-    model, folder = build(cfg, "model"), run.folder
+    model, folder = build_model(cfg, "LabelProblem"), run.folder
     if cfg.arff and "wordnet" not in cfg.model:
         raise TalkiesError("arff=true needs model=classical.")
     splits = task.splits(_load_corpus(cfg, checked_call(Cleaning, "cleaning", plain(cfg.cleaning))))

@@ -14,13 +14,13 @@ from ..models.protocols import Run, Runtime
 from ..reports import run_folder
 from ..reports.task_card import results_text, task_card
 from ..tasks.result import Result, Task
-from .config import build, checked_call, model_settings, plain
+from .config import build, build_model, checked_call, model_settings, plain
 
 log = logging.getLogger(__name__)
 
 
 def train(cfg: DictConfig, task: Task, run: Run) -> float:
-    model, data = build(cfg, "model"), _load(cfg)
+    model, data = build_model(cfg, task.problem), _load(cfg)
     started = time.perf_counter()
     result = task.run(data, model, run)
     if not run.is_main:

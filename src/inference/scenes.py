@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..data.document import Document, running_ms
-from ..models.segments.cuts import Cuts, length_prior
+from ..models.segments.cuts import best_cuts, length_prior
 
 _MINUTES_A_SCENE, _MOST_SCENES = 3, 50
 _LONG_FILM_MINUTES = 240  # past this, the count grows with the length again
@@ -46,4 +46,4 @@ def scene_boundaries(document: Document, gains: np.ndarray, count: int) -> np.nd
             length_prior(places[ends] - places[starts], mean) + length_prior(ends - starts, len(gains) / count)
         )
 
-    return Cuts(gains, count, evenness).into(count)
+    return best_cuts(gains, count, evenness)

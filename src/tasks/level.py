@@ -7,7 +7,6 @@ import numpy as np
 import xxhash
 
 from ..data.rated import RatedCorpus
-from ..data.sentences import split_sentences
 from ..errors import TalkiesError
 from ..models.level.grader import Grader
 from ..models.level.protocols import RatingProblem
@@ -30,6 +29,7 @@ def _digest(text: str) -> str:
 @dataclass
 class LevelTask(Task):
     name = "level"
+    problem = "RatingProblem"
 
     def run(self, data: RatedCorpus, model: Any, run: Run) -> Result:
         train, val = ([data.texts[row] for row in data.rows[side]] for side in ("train", "val"))
@@ -37,7 +37,9 @@ class LevelTask(Task):
         def validate(predicted: np.ndarray) -> dict[str, float]:
             return self.validated(self.scoring.measure(_table(data, data.rows["val"], predicted)))
 
-        rater = model.fit(RatingProblem(train, data.difficulty[data.rows["train"]], val, validate), run)
+        rater = model.fit(
+            RatingProblem(train, data.difficulty[data.rows["train"]], data.versions["train"], val, validate), run
+        )
         grader = Grader.fitted(rater, ratings := rater.rate(val), data.works)
         result = self.score(data, grader, run.inherited)
         result.sides["val"] = _table(data, data.rows["val"], ratings)
@@ -52,11 +54,8 @@ class LevelTask(Task):
         test = _table(data, rows, predictor.rater.rate([data.texts[row] for row in rows]))
         mean = _table(data, rows, np.full(len(rows), data.difficulty[data.rows["train"]].mean()))
         result = Result({"test": test}, {"the training mean": mean}, {"source": data.source, "test": len(rows)})
-        if data.versions:
-            rated = [
-                [predictor.difficulty("\n".join(split_sentences(" ".join(text.split())))) for text in versions]
-                for versions in progress(data.versions, "Articles", unit="article")
-            ]
+        if articles := data.versions["test"]:
+            rated = [list(map(predictor.difficulty, versions)) for versions in progress(articles, "Articles")]
             in_order = float((np.diff(rated) > 0).all(1).mean())
-            result.remarks[f"Share of {len(rated)} articles with their three versions in order"] = in_order
+            result.remarks[f"Share of {len(rated)} test articles with their three versions in order"] = in_order
         return result

@@ -51,6 +51,7 @@ def sentence_scores(gold: list[Proposition], found: list[Proposition]) -> dict[s
 @dataclass
 class PropositionTask(Task):
     name = "propositions"
+    problem = "TaggingProblem"
 
     def run(self, data: PropositionCorpus, model: Any, run: Run) -> Result:
         def validate(tagger: Tagger) -> dict[str, float]:

@@ -23,6 +23,7 @@ class Task:
     metric: str  # on validation: picks the best checkpoint and settings, and is what a sweep optimises
     bootstrap: int
     name: ClassVar[str]
+    problem: ClassVar[str] = ""  # the class that its models' `fit` is given
 
     def __post_init__(self) -> None:
         check_choice("task.metric", self.metric, self.scoring.titles)

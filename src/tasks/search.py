@@ -31,6 +31,7 @@ def _table(data: DescribedCorpus, works: np.ndarray, rankings: Iterable[np.ndarr
 @dataclass
 class SearchTask(Task):
     name = "search"
+    problem = "SearchProblem"
 
     def run(self, data: DescribedCorpus, model: Any, run: Run) -> Result:
         train, val, texts = data.having("plots", "train"), data.having("plots", "val"), data.corpus.texts

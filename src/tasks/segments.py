@@ -27,6 +27,7 @@ class SegmentTask(Task):
     tolerance: int
     oracle: bool
     name = "segments"
+    problem = "SegmentProblem"
 
     def __post_init__(self) -> None:
         super().__post_init__()

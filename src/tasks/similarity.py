@@ -30,6 +30,7 @@ def ndcg(scores: np.ndarray, relevance: np.ndarray) -> np.ndarray:
 @dataclass
 class SimilarityTask(Task):
     name = "similarity"
+    problem = "SimilarityProblem"
 
     def run(self, data: DescribedCorpus, model: Any, run: Run) -> Result:
         corpus, train, truth = data.corpus, data.rows["train"], tag_vectors([t for t in data.tags if t] or [["-"]])

@@ -49,3 +49,17 @@ def test_workers_give_the_same_answers(tmp_path):
     answers = list(classifier.classify_all([tmp_path]))
     assert answers[:3] == [classifier.classify(tmp_path / f"00{i}.srt") for i in range(3)]
     assert len(answers) == 210
+
+
+@pytest.mark.parametrize("command", ["segment", "profile", "index", "similar", "search"])
+def test_no_other_shipped_model_needs_a_training_library(sample_index, tmp_path, command):
+    file = write(tmp_path / "films/a.srt", subrip(lines_of("Western")))
+    arguments = {
+        "index": [file.parent, "--out", tmp_path / "index"],
+        "similar": [file, "--index", sample_index],
+        "search": ["a horse", "--index", sample_index],
+    }.get(command, [file])
+    start = [sys.executable, "-X", "importtime", "-c", "from talkies.cli import main; main()", command]
+    done = subprocess.run([*start, *arguments], capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported & {"numpy", "torch", "datasets", "hydra", "sklearn", "transformers"} == {"numpy"}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import scenes
 from talkies.data.texts import PlainTexts
 from talkies.features.cohesion import count_cohesion, vector_cohesion
-from talkies.models.segments.cuts import Cuts, length_prior
+from talkies.models.segments.cuts import best_cuts, length_prior
 from talkies.models.segments.decoding import Decoder
 from talkies.models.segments.representations import Representation
 from talkies.models.segments.tiling import TilingSettings, depth_scores
@@ -85,10 +85,8 @@ def test_cuts_are_the_best_of_all_possible(seed, n, count):
     def worth(cuts):
         return gains[list(cuts)].sum() + sum(value(*pair) for pair in pairwise([0, *cuts, n]))
 
-    best = [max(map(worth, combinations(range(1, n), size))) for size in range(n)]
-    cuts = Cuts(gains, count, value)
-    assert worth(cuts.into(count)) == pytest.approx(best[count - 1], abs=1e-4)
-    assert worth(found := cuts.at_cost(0.4)) - 0.4 * len(found) == pytest.approx(max(best - 0.4 * np.arange(n)))
+    best = max(map(worth, combinations(range(1, n), count - 1)))
+    assert worth(best_cuts(gains, count, value)) == pytest.approx(best, abs=1e-4)
 
 
 def test_the_length_prior_prefers_an_even_split_to_two_likelier_neighbours():

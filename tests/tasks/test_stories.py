@@ -43,7 +43,7 @@ def rated(tmp_path_factory):
     write_csv(
         folder / "versions.csv",
         "article,level,text",
-        [[n, level, excerpt(h, n)] for n in range(3) for level, h in levels.items()],
+        [[n, level, excerpt(h, n)] for n in range(8) for level, h in levels.items()],
     )
     return [f"data.path={folder}/easy.csv", f"data.versions={folder}/versions.csv"]
 

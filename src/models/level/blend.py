@@ -11,8 +11,6 @@ from ..kinds import load_predictor
 from ..protocols import Run, Runtime
 from .protocols import Rater, RatingProblem
 
-_CLOSELY_READ = 6  # excerpts of a long work
-
 
 @dataclass
 class BlendRater:
@@ -23,13 +21,6 @@ class BlendRater:
 
     def rate(self, texts: list[str]) -> np.ndarray:
         return self.offset + np.stack([member.rate(texts) for member in self.members], 1) @ self.weights
-
-    def mean_rating(self, texts: list[str]) -> float:
-        """The first member, which should be the quickest, reads all. The others correct it from a few."""
-        rough, count = self.members[0].rate(texts), min(len(texts), _CLOSELY_READ)
-        few = (2 * np.arange(count) + 1) * len(texts) // (2 * count)
-        ratings = np.stack([rough[few], *(member.rate([texts[i] for i in few]) for member in self.members[1:])], 1)
-        return float(rough.mean() - rough[few].mean() + self.offset + (ratings @ self.weights).mean())
 
     def save(self, folder: Path) -> None:
         for i, member in enumerate(self.members):

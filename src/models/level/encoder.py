@@ -69,7 +69,7 @@ def _made_small(scorer: TokenScorer) -> OnnxRater:
     inputs = {"input_ids": torch.ones((1, 8), dtype=torch.long)}
     tokenizer = Tokenizer.from_str(scorer.tokenizer.to_str())
     tokenizer.enable_truncation(scorer.chunking.length)
-    return OnnxRater(small_graph(scorer, inputs, {1: Dim.DYNAMIC}, four_bit_words=True), tokenizer)
+    return OnnxRater(small_graph(scorer, inputs, {1: Dim.DYNAMIC}, four_bit_words=True), tokenizer.to_str())
 
 
 def _loss(outputs: Tensor, targets: Tensor) -> Tensor:

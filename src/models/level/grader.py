@@ -19,6 +19,10 @@ _EXCERPT_WORDS, _MOST_EXCERPTS = 175, 24  # the first is the length of CLEAR's
 _FEWEST_WORKS = 10
 
 
+def excerpts_of(text: str) -> list[str]:
+    return excerpts(text, _EXCERPT_WORDS, _MOST_EXCERPTS)
+
+
 def form_of(document: Document) -> str:
     return "dialogue" if document.start_ms else "prose"
 
@@ -41,10 +45,11 @@ class Grader:
 
     def difficulty(self, text: str) -> float:
         """The mean over excerpts from all through the text."""
-        some = excerpts(text, _EXCERPT_WORDS, _MOST_EXCERPTS)
-        return (
-            self.rater.mean_rating(some) if isinstance(self.rater, BlendRater) else float(self.rater.rate(some).mean())
-        )
+        some = excerpts_of(text)
+        # An encoder is the better judge of one excerpt, but is swayed by the subject: it often misorders versions of
+        # one article. So of a blend only the first member, which should be a kernel rater, reads longer texts.
+        rater = self.rater.members[0] if isinstance(self.rater, BlendRater) and some[1:] else self.rater
+        return float(rater.rate(some).mean())
 
     @property
     def kinds(self) -> list[str]:

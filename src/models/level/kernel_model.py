@@ -11,9 +11,11 @@ from ...features.words import term_step
 from ...training.sentence_encoders import SentenceVectors
 from ..kinds import load_predictor
 from ..protocols import Run, Runtime
+from .grader import excerpts_of
 from .kernel_rater import FIGURES, Describer, KernelRater, bell
 from .protocols import RatingProblem
 
+_STEP = 0.5  # in difficulty, from one version of an article to the next
 MAX_TEXTS = 20_000  # memory grows with the square of this
 
 
@@ -30,6 +32,7 @@ class KernelModel:
     linear_weight: float
     term_weight: float
     penalty: float
+    version_weight: float
 
     def fit(self, problem: RatingProblem, run: Run) -> KernelRater:
         if len(problem.texts) > MAX_TEXTS:
@@ -55,7 +58,23 @@ class KernelModel:
         arrays |= {"support": points[:n_support], "dual": self.bell_weight * dual[:n_support]}
         if self.term_weight:
             arrays["term_weights"] = (self.term_weight * (terms.T @ dual)).astype(np.float32)
+        if problem.versions and self.version_weight:
+            n, scale = figures.shape[1], scales[0]
+            arrays["slopes"][:n] += self._lean(rater, problem.versions, points[:, :n] / scale) / scale
         return rater
+
+    def _lean(self, rater: KernelRater, versions: list[list[str]], rated: np.ndarray) -> np.ndarray:
+        """Slopes for the figures' z-scores that set an article's versions a step apart, and move `rated` little."""
+        n, scale = rated.shape[1], rater.arrays["scales"][0]
+
+        def means(text: str) -> np.ndarray:
+            some = excerpts_of(text)
+            return np.append(rater.points(some)[:, :n].mean(0) / scale, rater.rate(some).mean())
+
+        steps = np.diff([list(map(means, article)) for article in versions], axis=1).reshape(-1, n + 1)
+        figures, weight = steps[:, :n], self.version_weight * len(rated) / len(steps)
+        squares = rated.T @ rated + weight * figures.T @ figures + 0.01 * len(rated) * np.eye(n)
+        return np.linalg.solve(squares, weight * figures.T @ (_STEP - steps[:, n]))
 
     def _describer(self, run: Run) -> Describer:
         for name in self.figures:
@@ -67,5 +86,5 @@ class KernelModel:
             earlier = run.open_earlier(self.word_levels, "words")
             describer.word_levels = load_predictor(earlier.kind, earlier.folder, Runtime())
         if self.encoder:
-            describer.vectors = SentenceVectors(self.encoder, run.trainer.device).english_vectors(160, smoothing=1e-3)
+            describer.vectors = SentenceVectors(self.encoder, run.trainer.device).english_vectors(96, smoothing=1e-3)
         return describer

@@ -18,5 +18,6 @@ class Rater(Exportable, Protocol):
 class RatingProblem:
     texts: list[str]
     difficulty: np.ndarray
+    versions: list[list[str]]  # of each of some articles, easiest first, with a sentence a line
     held_back: list[str]
     validate: Callable[[np.ndarray], dict[str, float]]  # scores ratings of the held-back texts

@@ -16,52 +16,45 @@ def length_prior(lengths: np.ndarray, mean: float) -> np.ndarray:
     return np.log(ratio) - ratio + 1
 
 
-class Cuts:
-    """Maximises the gains of the units that start a segment, less a cost for each, plus every segment's value.
+def best_cuts(gains: np.ndarray, count: int, value: SegmentValue) -> np.ndarray:
+    """The starts of all but the first of `count` segments that maximise their gains plus every segment's value.
 
-    Only the likeliest units are candidates, which keeps the work linear in the length of the text.
+    Only the likeliest units are candidates, and the count is met by putting a price on each cut. Both keep the work
+    linear in the length of the text.
     """
+    if count <= 1:
+        return np.zeros(0, int)
+    cuts = np.sort(np.argsort(-gains[1:], kind="stable")[: max(_CANDIDATES_A_CUT * count, _FEWEST_CANDIDATES)]) + 1
+    places, gains = np.concatenate([[0], cuts, [len(gains)]]), np.append(gains, 0)
+    reach = min(max(_REACH * len(cuts) // count, 1), len(places) - 1)
+    ends = np.arange(len(places))[:, None]
+    steps = value(places[(ends + np.arange(-reach, 0)).clip(0)], places[ends]) + gains[places[ends]]  # [ends, reach]
 
-    def __init__(self, gains: np.ndarray, expected: float, value: SegmentValue) -> None:
-        n_candidates = max(round(_CANDIDATES_A_CUT * expected), _FEWEST_CANDIDATES)
-        best = np.argsort(-gains[1:], kind="stable")[:n_candidates] + 1
-        self.places = np.concatenate([[0], np.sort(best), [len(gains)]])
-        self.gains, self.value = np.append(gains, 0), value
-        self.reach = min(max(round(_REACH * len(best) / max(expected, 1)), 1), len(self.places) - 1)
-        ends = np.arange(len(self.places))[:, None]
-        starts = (ends + np.arange(-self.reach, 0)).clip(0)
-        self.steps = value(self.places[starts], self.places[ends]) + self.gains[self.places[ends]]  # [ends, reach]
+    high = np.arcsinh(3 * np.abs(steps).max() + 1)  # prices near 0 are the likely ones, and need finer steps
+    low = -high
+    for _ in range(24):
+        if len(cuts) < count:
+            break
+        middle = (low + high) / 2
+        if len(found := places[_best_path(steps, np.sinh(middle))]) >= count - 1:
+            cuts, low = found, middle
+        else:
+            high = middle
+    while len(cuts) >= count:  # no price gives some counts
+        before, after = np.append(0, cuts[:-1]), np.append(cuts[1:], places[-1])
+        cuts = np.delete(cuts, (gains[cuts] + value(before, cuts) + value(cuts, after) - value(before, after)).argmin())
+    return cuts
 
-    def at_cost(self, cost: float) -> np.ndarray:
-        reach = self.reach
-        totals = np.concatenate([np.full(reach, -np.inf), np.zeros(len(self.places))])
-        previous = [0] * len(self.places)
-        for end in range(1, len(self.places)):
-            options = totals[end : end + reach] + self.steps[end]
-            chosen = int(options.argmax())
-            totals[end + reach], previous[end] = options[chosen] - cost, end - reach + chosen
-        path = [previous[-1]]
-        while path[-1]:
-            path.append(previous[path[-1]])
-        return self.places[path[-2::-1]]
 
-    def into(self, count: int) -> np.ndarray:
-        """Exactly `count` segments, or one for each unit if there are too few."""
-        if count <= 1:
-            return self.places[:0]
-        cuts = self.places[1:-1]
-        high = np.arcsinh(3 * np.abs(self.steps).max() + 1)  # costs near 0 are the likely ones, and need finer steps
-        low = -high
-        for _ in range(24):
-            if len(cuts) < count:
-                break
-            middle = (low + high) / 2
-            if len(found := self.at_cost(np.sinh(middle))) >= count - 1:
-                cuts, low = found, middle
-            else:
-                high = middle
-        while len(cuts) >= count:  # no cost gives some counts
-            starts, ends = np.append(0, cuts[:-1]), np.append(cuts[1:], self.places[-1])
-            worth = self.gains[cuts] + self.value(starts, cuts) + self.value(cuts, ends) - self.value(starts, ends)
-            cuts = np.delete(cuts, worth.argmin())
-        return cuts
+def _best_path(steps: np.ndarray, price: float) -> list[int]:
+    """The places between the first and the last."""
+    n, reach = steps.shape
+    totals, previous = np.concatenate([np.full(reach, -np.inf), np.zeros(n)]), [0] * n
+    for end in range(1, n):
+        options = totals[end : end + reach] + steps[end]
+        chosen = int(options.argmax())
+        totals[end + reach], previous[end] = options[chosen] - price, end - reach + chosen
+    path = [previous[-1]]
+    while path[-1]:
+        path.append(previous[path[-1]])
+    return path[-2::-1]

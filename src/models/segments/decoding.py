@@ -5,41 +5,34 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .cuts import Cuts, length_prior
+from .cuts import best_cuts, length_prior
 from .protocols import SegmentProblem
 
-_TRIED = {
-    "windows": (0.0, 0.25, 0.5, 1.0, 2.0, 4.0),
-    "cost": (0.2, 0.3, 0.4, 0.5, 0.6, 0.8),
-    "evenness": (0.0, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0),
-    "density": (0.7, 0.85, 1.0, 1.2),
-}
+_TRIED = {"windows": (0.0, 0.5, 1.0, 2.0), "evenness": (0.02, 0.05, 0.2, 0.5, 1.0, 2.0)}
 
 
 @dataclass(frozen=True)
 class Decoder:
     """Everything is relative to what the model expects of the text at hand, so one setting suits films and books."""
 
-    cost: float = 0.5  # of a boundary, as a share of the expected F1; a half is best for F1 alone
-    windows: float = 0.5  # weight of getting Pk's windows right
-    evenness: float = 0.02  # weight of the prior on segment length
-    density: float = 1.0  # scales the chances in those windows: boundaries come in bursts, not independently
+    windows: float = 1.0  # weight of getting Pk's windows right, against that of hitting boundaries
+    evenness: float = 0.05  # weight of the prior on segment length
 
     def decode(self, chances: np.ndarray, count: int | None) -> np.ndarray:
+        """Without a count, as many boundaries as the chances add up to."""
         n, chances = len(chances), np.append(0, chances[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
-        expected = min(count, n) if count else chances.sum() + 1
+        count = min(count or round(chances.sum()) + 1, n)
         expected_f1 = (2 * np.cumsum(np.sort(chances)[::-1]) / (np.arange(1, n + 1) + chances.sum())).max()
-        k = min(max(round(n / expected / 2), 2), n)
-        hazard = np.cumsum(-np.log1p(-chances)) * self.density * (expected - 1) / chances.sum()
+        k = min(max(round(n / count / 2), 2), n)
+        hazard = np.cumsum(-np.log1p(-chances)) * (count - 1) / chances.sum()
         # What is gained, up to each unit, by calling the windows that start there unbroken.
         unbroken = np.append(0, np.cumsum(2 * np.exp(hazard[: n - k] - hazard[k:]) - 1)) / k
 
         def value(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
             inside = unbroken[np.maximum(ends - k, starts).clip(max=n - k)] - unbroken[starts.clip(max=n - k)]
-            return self.windows * inside + self.evenness * length_prior(ends - starts, n / expected)
+            return self.windows * inside + self.evenness * length_prior(ends - starts, n / count)
 
-        cuts = Cuts(chances / max(expected_f1, 0.05), expected, value)
-        return cuts.into(count) if count else cuts.at_cost(self.cost)
+        return best_cuts(chances / max(expected_f1, 0.05), count, value)
 
 
 @dataclass(frozen=True)
@@ -57,7 +50,7 @@ class Decoders:
 
         def best(decoder: Decoder, counted: bool) -> Decoder:
             scores: dict[Decoder, float] = {}
-            for name in [name for name in _TRIED if not (counted and name == "cost")] * 2:
+            for name in [*_TRIED] * 2:
                 for tried in {replace(decoder, **{name: value}) for value in _TRIED[name]} - scores.keys():
                     answers = [Chances(each, cls(tried, tried)) for each in chances]
                     scores[tried] = problem.validate(answers, counted)["score"]

@@ -1,0 +1,83 @@
+"""The docs' commands and code, run in a folder that has the files they name."""
+
+import gzip
+import re
+import shlex
+import shutil
+
+import hydra
+import pytest
+from support import ROOT, SAMPLE, metrics_of, run_cli, subrip, talk, train, write
+from talkies import build_index
+from talkies.harness.config import CONFIG_FOLDER, build
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+IMDB = "tconst\ttitleType\tprimaryTitle\toriginalTitle\tisAdult\tstartYear\tendYear\truntimeMinutes\tgenres\n"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+def commands(*starts):
+    lines = (line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines())
+    return [line for line in lines if line.startswith(starts)]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, tfidf_run):
+    folder = tmp_path_factory.mktemp("docs")
+    shutil.copytree(SAMPLE, folder / "films")
+    write(folder / "films/Alien.srt", subrip(talk("space", 90)))
+    write(folder / "downloads/Alien.1979.srt", subrip(talk("space", 90)))
+    write(folder / "title.basics.tsv", IMDB + "tt0078748\tmovie\tAlien\tAlien\t0\t1979\t\\N\t5\tHorror\n")
+    write(folder / "title.basics.tsv.gz", gzip.compress((folder / "title.basics.tsv").read_bytes()))
+    write(folder / "dialogues.jsonl", '{"id": "a", "units": ["Hello.", "Goodbye."]}')
+    shutil.copytree(tfidf_run, folder / "runs/tfidf")
+    for name, value in (("a", "none"), ("b", "replace")):  # pairs of runs that differ in one setting
+        config = shutil.copytree(tfidf_run, folder / "runs/SWEEP" / name) / "config.yaml"
+        config.write_text(config.read_text().replace("\nmodel:\n", f"\nmodel:\n  wordnet: {value}\n"))
+    build_index(folder / "films", folder / "library")
+    return folder
+
+
+@pytest.mark.parametrize("line", [line for line in commands("talkies ") if line.split()[1] not in {"train", "serve"}])
+def test_commands_run(folder, monkeypatch, line):
+    monkeypatch.chdir(folder)
+    result = run_cli(*shlex.split(line, comments=True)[1:])
+    assert (result.exit_code, bool(result.output)) == (0, True)
+
+
+@pytest.mark.parametrize("line", commands("python -m src.train", "talkies train"))
+def test_training_commands_name_real_settings(line):
+    """They need the benchmark's data, so they are composed and their models built, but not run."""
+    overrides = [
+        word for word in shlex.split(line) if "=" in word and not re.search(r"experiment=.*,|interval\(", word)
+    ]
+    with hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"):
+        cfg = hydra.compose("train", overrides)
+    assert hasattr(build(cfg, "model"), "fit")
+
+
+def test_the_python_example_runs(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+    exec(*blocks(ROOT / "docs/inference.md", "python"), {})
+    assert "Sci-Fi" in capsys.readouterr().out
+
+
+def test_a_new_model_takes_one_file_and_one_yaml(tmp_path, monkeypatch):
+    [code], [settings] = (blocks(ROOT / "docs/architecture.md", language) for language in ("python", "yaml"))
+    write(tmp_path / "centroid.py", code)
+    write(tmp_path / "conf/model/centroid.yaml", settings.replace("talkies.models.tfidf.", ""))
+    monkeypatch.syspath_prepend(tmp_path)
+    run = train(tmp_path / "run", "model=centroid", f"hydra.searchpath=[file://{tmp_path}/conf]")
+    assert metrics_of(run)["test"]["map"] > 0.8
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        titles = re.findall(r"#+ (.*)", linked.read_text()) if anchor else [""]
+        assert anchor in [title.lower().replace(" ", "-") for title in titles]
