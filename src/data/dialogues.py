@@ -33,8 +33,10 @@ def read_dialogues(source: Source, with_truth: bool = False) -> Iterator[Dialogu
         if line.strip():
             try:
                 yield _dialogue(json.loads(line), with_truth)
-            except (ValueError, RecursionError) as error:
-                yield Failure(str(source), f"line {number}: {getattr(error, 'msg', error)}")
+            except (json.JSONDecodeError, RecursionError):
+                yield Failure(str(source), f"line {number}: not JSON; each line must be one whole object")
+            except ValueError as error:
+                yield Failure(str(source), f"line {number}: {error}")
 
 
 def _dialogue(record: object, with_truth: bool) -> Dialogue:
@@ -48,7 +50,7 @@ def _dialogue(record: object, with_truth: bool) -> Dialogue:
         return Dialogue(document, None, None)
     boundaries = record.get("boundaries")
     if not (isinstance(boundaries, list) and all(type(b) is int and 0 <= b < len(units) for b in boundaries)):
-        raise ValueError("boundaries must list the indices of the units that start a segment")
+        raise ValueError("boundaries must list, as whole numbers, the indices of the units that start a segment")
     split = str(record.get("split") or "").casefold()
     if split and split not in SPLIT_NAMES:
         raise ValueError(f"split is {split!r}; use train, val or test")

@@ -51,15 +51,11 @@ class RatedLoader:
         table = read_table(path, lambda names: {"text", column} <= set(names), f"the columns text and {column}")
         ids, ease, given = [], [], []
         for line, row in table.rows.items():
-            try:
-                ease.append(float(row[column].replace(",", ".")))
-            except ValueError:
-                ease.append(math.nan)
-            split = row.get("split", "").casefold()
-            if not (row["text"] and math.isfinite(ease[-1])) or (split and split not in SPLIT_NAMES):
-                raise TalkiesError(
-                    f"{path}, line {line}: needs a text, a number in {column}, and no split but train, val or test."
-                )
+            ease.append(_number(row[column]))
+            if not (row["text"] and math.isfinite(ease[-1])):
+                raise TalkiesError(f"{path}, line {line}: needs a text and a number, and {column} is {row[column]!r}.")
+            if (split := row.get("split", "").casefold()) and split not in SPLIT_NAMES:
+                raise TalkiesError(f"{path}, line {line}: split is {row['split']!r}; use train, val or test.")
             ids.append(row.get("id") or str(line))
             given.append(SPLIT_NAMES.get(split))
         texts = [" ".join(row["text"].split()) for row in table.rows.values()]
@@ -67,6 +63,13 @@ class RatedLoader:
         versions = _read_versions(Path(self.versions).expanduser()) if self.versions else {"train": [], "test": []}
         works = [work for folder in self.works for work in _sample(folder)]
         return RatedCorpus(ids, texts, -np.array(ease), rows, path.name, versions, works)
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return math.nan
 
 
 def _read_versions(path: Path) -> dict[str, list[list[str]]]:

@@ -1,5 +1,6 @@
 """Words with a class each: first names with a gender, or words with a CEFR level."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,7 +32,8 @@ class WordListLoader:
         word, kind = (next(n for n in wanted if n in table.columns) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS))
         if empty := [line for line, row in table.rows.items() if not (row[word] and row[kind])]:
             raise TalkiesError(f"{path}, line {empty[0]}: {word} and {kind} are both needed.")
-        classes = [LEVEL_OF_CEFR.get(row[kind].casefold(), row[kind].casefold()) for row in table.rows.values()]
+        typed = (unicodedata.normalize("NFKC", row[kind]).casefold().rstrip(".") for row in table.rows.values())
+        classes = [LEVEL_OF_CEFR.get(name, name) for name in typed]
         if len(set(classes)) < 2:
             raise TalkiesError(f"{path} needs at least two classes.")
         return WordList([" ".join(row[word].split()) for row in table.rows.values()], classes, path.name)

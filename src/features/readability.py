@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -44,12 +44,13 @@ def _frequencies() -> dict[str, float]:
     return get_frequency_dict("en", "large")
 
 
+@lru_cache(2**17)
 def zipf(word: str) -> float:
     """Log 10 of a word's uses in a billion. What the list lacks gets 1."""
     return 9 + math.log10(_frequencies().get(word) or _frequencies().get(word.partition("'")[0], 1e-8))
 
 
-@cache
+@lru_cache(2**17)
 def _syllables(word: str) -> int:
     return max(len(_VOWELS.findall(word)) - bool(_SILENT_END.search(word)), 1)
 

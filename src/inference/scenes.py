@@ -31,7 +31,7 @@ def usual_count(document: Document) -> int:
 
 
 def scene_boundaries(document: Document, gains: np.ndarray, count: int) -> np.ndarray:
-    gains = gains.copy()
+    gains, count = gains.copy(), min(count, len(gains))
     if document.start_ms and document.end_ms:
         end = max(running_ms(document.end_ms), 1)
         places = np.minimum([0, *document.start_ms[1:], end], end)

@@ -78,6 +78,7 @@ class Segmenter:
         _check(count, scale)
         if not document.units:
             raise TalkiesError("The document has no units.")
+        count = count and min(count, len(document.units))
         text, warnings = document.text_alone().text, list(document.warnings)
         gaps = next(self.predictor.gaps(PlainTexts([text])))
         scores = gaps.strength

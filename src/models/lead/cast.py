@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -139,21 +139,20 @@ def _count_pronouns(story: Story, cast: list[Character]) -> None:
 
 
 def _with_nicknames_merged(cast: list[Character]) -> list[Character]:
-    merged: list[Character] = []
+    merged: list[tuple[str, Character]] = []
     for character in cast:
-        if known := next((other for other in merged if _are_one(other, character)), None):
+        name = Counter(mention.names[0].lower() for mention in character.mentions).most_common(1)[0][0]
+        namesakes = (other for its, other in merged if _is_short_for(name, its) or _is_short_for(its, name))
+        if known := next((other for other in namesakes if _are_one(other, character)), None):
             known.mentions += character.mentions
             known.pronouns += character.pronouns
         else:
-            merged.append(character)
-    return merged
+            merged.append((name, character))
+    return [character for _, character in merged]
 
 
 def _are_one(a: Character, b: Character) -> bool:
     names = [[mention.names for mention in character.mentions] for character in (a, b)]
-    short, long = sorted((Counter(n[0].lower() for n in some).most_common(1)[0][0] for some in names), key=len)
-    if short == long or not (_is_short_for(short, long) or _is_short_for(long, short)):
-        return False
     surnames = [{n[-1] for n in some if len(n) > 1} for some in names]
     if (all(surnames) and surnames[0].isdisjoint(surnames[1])) or a.odds * b.odds < -4:
         return False
@@ -162,7 +161,11 @@ def _are_one(a: Character, b: Character) -> bool:
     return (np.abs(starts[0][:500, None] - starts[1][:500]) < 25).sum() <= 0.1 * min(map(len, starts)) + 1
 
 
-@cache
 def _is_short_for(short: str, long: str) -> bool:
     clipped = len(short) > 3 and long.startswith(short) and (len(long) > len(short) + 3 or long.endswith(("y", "ie")))
-    return clipped or short in nicknames().nicknames_of(long)
+    return short != long and (clipped or short in _nicknames_of(long))
+
+
+@lru_cache(2**14)
+def _nicknames_of(name: str) -> set[str]:
+    return nicknames().nicknames_of(name)
