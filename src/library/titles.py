@@ -17,7 +17,7 @@ _NUMERALS = dict(zip("ii iii iv v vi vii viii ix".split(), "23456789", strict=Tr
 def _key(title: str) -> str:
     plain = "".join(c for c in unicodedata.normalize("NFKD", title.casefold()) if not unicodedata.combining(c))
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", plain).replace("&", " and "))
-    return _ARTICLE.sub("", " ".join(_NUMERALS.get(word, word) for word in words))
+    return _ARTICLE.sub("", " ".join(_NUMERALS.get(word, word) for word in words if word != "part"))
 
 
 class Titles:
@@ -35,5 +35,7 @@ class Titles:
         if not key:
             return np.zeros(len(self.keys))
         whole = process.cdist([key], self.keys, scorer=fuzz.ratio)[0]
+        if (number := key.rpartition(" ")[2]).isdigit() and len(number) == 1:  # a sequel is not a typo of another
+            whole = whole - 25 * np.array([number not in title for title in self.keys])
         begins = np.array([f" {title}".find(f" {key}") for title in self.keys])  # where a word of the title starts so
         return np.maximum(whole, np.select([begins == 0, begins > 0], [84, 80]) + 0.1 * whole)

@@ -83,7 +83,7 @@ def test_a_file_outside_is_measured_as_one_inside_and_the_query_is_left_out(samp
 
 
 def test_one_unknown_work_does_not_stop_the_rest(index):
-    result = run_cli("similar", "qqqq", "nowhere.srt", "storm", "--index", index, "-k", 2, "--json")
+    result = run_cli("similar", "rocky 3", "nowhere.srt", "storm", "--index", index, "-k", 2, "--json")
     assert (result.exit_code, result.stderr.count("Error"), len(json_lines(result)[0]["results"])) == (1, 2, 2)
 
 

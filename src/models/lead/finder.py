@@ -76,9 +76,9 @@ class LeadFinder:
         odds = np.array([self.by_cast(film), values @ self.weights["terms"][columns], 1]) @ self.weights["verdict"]
         order = np.argsort(-film.chances(self.weights["standings"])) if film.cast else np.arange(0)
         ranked = [film.cast[i] for i in order if len(film.cast[i].mentions) > 1]
-        if not ranked:
-            return Lead(None, "unknown", ["no one is named more than once"])
         if film.terms["counts"].sum() < _FEWEST_FILM_WORDS:
+            if not ranked:
+                return Lead(None, "unknown", ["no one is named more than once"])
             return Lead(ranked[0].name, gender_of(ranked[0].odds), evidence_for(ranked[0]), roles(ranked))
         evidence = [f"the dialogue as a whole suggests a female lead at {sigmoid(odds):.0%}"]
         if abs(odds) < _TOSS_UP and {gender_of(character.odds) for character in ranked[:2]} == {"female", "male"}:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import groupby, product
 from pathlib import Path
 
@@ -29,7 +29,7 @@ class TilingPredictor:
     def alternatives(self, texts: Texts) -> Iterator[list[Tiles]]:
         """With each w and k that was tried, and the other settings as chosen."""
         sizes = dict.fromkeys((tried.w, tried.k) for tried in self.tried or [self.settings])
-        choices = [TilingSettings(**asdict(self.settings) | {"w": w, "k": k}) for w, k in sizes]
+        choices = [replace(self.settings, w=w, k=k) for w, k in sizes]
         return ([_tiles(items, choice) for choice in choices] for items in self.representation.items(texts))
 
     def save(self, folder: Path) -> None:
