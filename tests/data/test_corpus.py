@@ -11,7 +11,7 @@ from talkies import Cleaning, TalkiesError
 from talkies.data.folder import load_folder
 from talkies.data.huggingface import load_huggingface
 from talkies.data.labels import read_labels
-from talkies.data.splits import assign_splits
+from talkies.data.splits import assign_splits, rows_by_side
 
 TABLE = "id,genres,split\na,Drama|War,train\nb,Drama,val\n"
 SHARES = {"val": 0.2, "test": 0.2}
@@ -168,4 +168,4 @@ def test_a_given_split_is_kept_and_its_leaks_dropped():
     sides = assign_splits(given_sides, np.ones((5, 1), bool), np.array([0, 0, 2, 3, 4]), SHARES, 0)
     assert sides.tolist() == ["test", "dropped", "val", "train", "train"]
     with pytest.raises(TalkiesError, match="only 2"):
-        assign_splits([None] * 2, np.ones((2, 1), bool), np.arange(2), SHARES, 0)
+        rows_by_side(assign_splits([None] * 2, np.ones((2, 1), bool), np.arange(2), SHARES, 0))

@@ -8,6 +8,7 @@ import yaml
 from support import ROOT, TINY, json_lines, metrics_of, run_cli, train
 from talkies import TalkiesError
 from talkies.reports.paired import paired_difference
+from talkies.reports.run_folder import FinishedRun, write_predictions
 from talkies.tasks.predictions import Predictions
 
 
@@ -68,13 +69,16 @@ def test_the_page_and_the_paired_test(runs, tmp_path):
         run_cli("report", runs, "--compare", "model.wordnet")
 
 
-def test_pairing_finds_a_small_steady_gain_and_no_false_one():
+def test_pairing_finds_a_small_steady_gain_and_no_false_one(tmp_path):
     draw = np.random.default_rng(0)
     truth = draw.random((400, 4)) < 0.4
     errors = draw.random(truth.shape) < 0.25
 
     def answers(wrong):
-        return [Predictions([], [], truth, truth ^ wrong, truth)]
+        folder, labels = tmp_path / str(wrong.sum()), list("abcd")
+        predictions = Predictions(list(map(str, range(400))), labels, 1.0 * truth, truth ^ wrong, truth)
+        write_predictions(folder / "test_predictions.csv", predictions)
+        return [FinishedRun(folder, {"labels": labels}, {})]
 
     gain = paired_difference(answers(errors & (draw.random(truth.shape) < 0.95)), answers(errors))
     assert 0 < gain.low < gain.mean < gain.high < 0.03

@@ -19,9 +19,9 @@ class Decoder:
     evenness: float = 0.05  # weight of the prior on segment length
 
     def decode(self, chances: np.ndarray, count: int | None) -> np.ndarray:
-        """Without a count, as many boundaries as the chances add up to."""
+        """Without a count: as many boundaries as the chances add up to, and at least as many as are likely."""
         n, chances = len(chances), np.append(0, chances[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
-        count = min(count or round(chances.sum()) + 1, n)
+        count = min(count or max(round(chances.sum()), int((chances > 0.5).sum())) + 1, n)
         expected_f1 = (2 * np.cumsum(np.sort(chances)[::-1]) / (np.arange(1, n + 1) + chances.sum())).max()
         k = min(max(round(n / count / 2), 2), n)
         hazard = np.cumsum(-np.log1p(-chances)) * (count - 1) / chances.sum()
