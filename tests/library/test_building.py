@@ -54,7 +54,7 @@ def test_a_killed_update_leaves_the_old_index_and_then_resumes(sample_index, tmp
     job = subprocess.Popen(
         [sys.executable, "-c", "from talkies.cli import main; main()", "index", folder, "--out", index]
     )
-    while len(Store(index).keys()) <= n_stored + 56 and job.poll() is None:
+    while len(Store(index).keys()) < n_stored + 56 and job.poll() is None:
         time.sleep(0.002)
     job.kill()
     assert job.wait() == -signal.SIGKILL
