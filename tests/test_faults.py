@@ -41,7 +41,7 @@ def test_a_full_disk_stops_indexing_which_then_resumes(tmp_path, size):
     ("option", "message"),
     [
         ("model.c=-1", "cannot be below 0"),
-        ("model.c=0", "'C' parameter"),
+        ("model.c=0", "must be above 0"),
         ("model.c=high", "valid number"),
         ("trainer.lr=fast", "trainer.lr is 'fast'"),
         ("+model.cc=1", "unexpected keyword argument 'cc'"),

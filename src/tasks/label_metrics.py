@@ -1,80 +1,89 @@
-"""Scores and thresholds for multi-label predictions."""
+"""Scores for multi-label predictions.
+
+They are computed here, and tested against torchmetrics and scikit-learn: importing either takes about as long as a
+whole TF-IDF run, and neither can score all the bootstrap's resamples at once.
+"""
 
 from typing import Any
 
 import numpy as np
-import torch
-from torchmetrics.functional import classification as metrics
 
 from .predictions import Predictions
+from .scoring import resampled
 
-_COUNTED = {
-    "precision": metrics.multilabel_precision,
-    "recall": metrics.multilabel_recall,
-    "f1": metrics.multilabel_f1_score,
-}
+_BINS = 15  # of the expected calibration error
 
 
-def measure(probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray) -> dict[str, np.ndarray]:
-    """Each metric as a number, or for `label_*` one for each label. Arguments are [texts, labels].
+def measure(
+    probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray, times: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Each metric as [draws], or for `label_*` as [draws, labels].
 
+    `times` is [draws, texts]: how often each text was drawn. The other arguments are [texts, labels].
     A label with no positives has no recall or average precision: it is NaN, and macro averages leave it out.
     """
-    n_labels, has_positives = truth.shape[1], truth.sum(0) > 0
-    decided, target = torch.from_numpy(chosen).long(), torch.from_numpy(truth).long()
-    shared: dict[str, Any] = {"target": target, "num_labels": n_labels, "validate_args": False}
-    per_label = {
-        name: metric(decided, average="none", **shared).reshape(-1).numpy() for name, metric in _COUNTED.items()
-    }
-    scores = {f"micro_{name}": metric(decided, average="micro", **shared).numpy() for name, metric in _COUNTED.items()}
-    ranked = torch.from_numpy(probabilities).double().T
-    per_label["ap"] = np.array(
-        [
-            metrics.binary_average_precision(ranked[i], target[:, i], validate_args=False) if has_positives[i] else 0
-            for i in range(n_labels)
-        ]
+    n_cells = times.sum(1) * truth.shape[1]
+    hits, given, true = (times @ cells for cells in (chosen & truth, chosen, truth))
+    counted = {"precision": (hits, given), "recall": (hits, true), "f1": (2 * hits, given + true)}
+    scores = {f"micro_{name}": _ratio(part.sum(1), whole.sum(1)) for name, (part, whole) in counted.items()}
+    per_label = {name: _ratio(*pair) for name, pair in counted.items()}
+    per_label["ap"] = np.stack(
+        [_average_precision(*label, times) for label in zip(probabilities.T, truth.T, strict=True)], 1
     )
     for name, values in per_label.items():
-        scores["map" if name == "ap" else f"macro_{name}"] = values[has_positives].sum() / max(has_positives.sum(), 1)
-        scores[f"label_{name}"] = np.where(has_positives, values, np.nan)
-    scores["hamming_loss"] = metrics.multilabel_hamming_distance(decided, average="micro", **shared).numpy()
-    scores["exact_match"] = metrics.multilabel_exact_match(decided, **shared).numpy()
-    scores["absent_f1"] = metrics.binary_f1_score(1 - decided, 1 - target, validate_args=False).numpy()
-    # Expected calibration error, over all pairs of text and label in 15 equal bins.
-    scores["ece"] = metrics.binary_calibration_error(ranked.T, target, validate_args=False).numpy()
+        scores["map" if name == "ap" else f"macro_{name}"] = _ratio((values * (true > 0)).sum(1), (true > 0).sum(1))
+        scores[f"label_{name}"] = np.where(true > 0, values, np.nan)
+    wrong, rightly_absent = times @ (chosen != truth).sum(1), times @ ~(chosen | truth)
+    scores["hamming_loss"] = wrong / n_cells
+    scores["exact_match"] = times @ (chosen == truth).all(1) / times.sum(1)
+    scores["absent_f1"] = _ratio(2 * rightly_absent.sum(1), 2 * rightly_absent.sum(1) + wrong)
+    gaps = np.zeros((len(truth), _BINS))
+    bins = (probabilities * _BINS).astype(int).clip(max=_BINS - 1)
+    np.add.at(gaps, (np.arange(len(truth))[:, None], bins), truth - probabilities)
+    scores["ece"] = np.abs(times @ gaps).sum(1) / n_cells
     return scores
 
 
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """Of counts; 0 where there is no whole."""
+    return part / np.maximum(whole, 1)
+
+
+def _average_precision(scores: np.ndarray, truth: np.ndarray, times: np.ndarray) -> np.ndarray:
+    order = np.argsort(-scores)
+    ranked, positives = -scores[order], np.flatnonzero(truth[order])
+    ends = ranked.searchsorted(ranked[positives], "right") - 1  # a cut cannot part equal scores
+    drawn = times[:, order]
+    hits = drawn[:, positives]
+    precision = _ratio(hits.cumsum(1)[:, positives.searchsorted(ends, "right") - 1], drawn.cumsum(1)[:, ends])
+    return _ratio((hits * precision).sum(1), hits.sum(1))
+
+
 def summary(probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray) -> dict[str, float]:
-    scores = measure(probabilities, chosen, truth)
-    return {name: float(value) for name, value in scores.items() if not name.startswith("label_")}
+    scores = measure(probabilities, chosen, truth, np.ones((1, len(truth))))
+    return {name: float(value[0]) for name, value in scores.items() if not name.startswith("label_")}
 
 
 def report(answers: Predictions, resamples: int) -> dict[str, Any]:
     """Every metric with its 95% interval from resampling the texts, ready for JSON."""
-    probabilities, chosen, truth, labels = answers.probabilities, answers.chosen, answers.truth, answers.labels
-    scores = measure(probabilities, chosen, truth)
-    random = np.random.default_rng(0)  # the same draws for every model
-    draws = [
-        measure(probabilities[rows], chosen[rows], truth[rows])
-        for rows in (random.integers(len(truth), size=len(truth)) for _ in range(resamples))
-    ]
+    truth, n = answers.truth, len(answers.truth)
+    times = np.array([np.ones(n), *(np.bincount(rows, minlength=n) for rows in resampled(n, resamples))])
+    scores = measure(answers.probabilities, answers.chosen, truth, times)  # the first row is the texts as they are
 
-    def interval(name: str, *label: int) -> list[float] | None:
-        values = [value for draw in draws if not np.isnan(value := draw[name][label])]
-        return np.percentile(values, [2.5, 97.5]).tolist() if values else None
+    def interval(draws: np.ndarray) -> list[float] | None:
+        return np.percentile(values, [2.5, 97.5]).tolist() if len(values := draws[~np.isnan(draws)]) else None
 
-    overall = [name for name in scores if not name.startswith("label_")]
-    each = {name.removeprefix("label_"): name for name in scores if name not in overall}
+    overall = {name: values for name, values in scores.items() if not name.startswith("label_")}
+    each = {name.removeprefix("label_"): values for name, values in scores.items() if name not in overall}
     return {
-        **{name: float(scores[name]) for name in overall},
-        "intervals": {name: interval(name) for name in overall},
+        **{name: float(values[0]) for name, values in overall.items()},
+        "intervals": {name: interval(values[1:]) for name, values in overall.items()},
         "per_label": {
             label: {
-                **{short: float(scores[name][i]) if truth[:, i].any() else None for short, name in each.items()},
+                **{name: float(values[0, i]) if truth[:, i].any() else None for name, values in each.items()},
                 "support": int(truth[:, i].sum()),
-                "intervals": {short: interval(name, i) for short, name in each.items()},
+                "intervals": {name: interval(values[1:, i]) for name, values in each.items()},
             }
-            for i, label in enumerate(labels)
+            for i, label in enumerate(answers.labels)
         },
     }

@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg, sparse
-from sklearn.metrics import average_precision_score
 
 from ...errors import TalkiesError
 from ...features.tfidf import Tfidf
 from ...features.words import term_step
-from ...progress import progress
 from ..calibration import fit_platt
+from ..gram import gram
 from ..protocols import LabelProblem, Run
 from ..teaching import soft_targets
 from .predictor import TfidfPredictor
@@ -48,22 +47,23 @@ class TfidfRidge:
 
         useful = [
             i
-            for i in range(len(problem.extra_labels))
-            if average_precision_score(truth[:, n_labels + i], left_out[:, n_labels + i]) >= self.min_extra_ap
+            for i, label in enumerate(zip(problem.extra_truth.T, left_out.T[n_labels:], strict=True))
+            if self._is_useful(*label)
         ]
         kept = [*range(n_labels), *(n_labels + i for i in useful)]
         slopes, offsets = np.array([fit_platt(left_out[:, i], truth[:, i]) for i in kept]).T
         weights, bias = features.T @ dual[:, kept] * slopes, dual[:, kept].sum(0) * slopes + offsets
         return TfidfPredictor.quantised(tfidf, weights, bias, [problem.extra_labels[i] for i in useful])
 
+    def _is_useful(self, truth: np.ndarray, scores: np.ndarray) -> bool:
+        from sklearn.metrics import average_precision_score
+
+        return average_precision_score(truth, scores) >= self.min_extra_ap
+
 
 def solve_ridge(features: sparse.csr_matrix, targets: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
     """Each text's weight in the solution, and its prediction by a model fitted without it."""
-    kernel = np.ones((len(targets), len(targets)))  # the ones are the intercept
-    by_term, block = features.tocsc(), 4096
-    for start in progress(range(0, features.shape[1], block), "Fitting", unit="block"):
-        dense = by_term[:, start : start + block].toarray()  # BLAS beats a sparse product at this density
-        kernel += dense @ dense.T
+    kernel = gram(features).astype(np.float64)
     kernel[np.diag_indices_from(kernel)] += penalty
     inverse = linalg.inv(kernel, overwrite_a=True)
     dual = inverse @ targets
