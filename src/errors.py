@@ -11,6 +11,15 @@ class UnreadableError(TalkiesError):
     """One file cannot be used. Work on many files names it and carries on."""
 
 
+class NewerFormatError(TalkiesError):
+    """Stored by a later talkies. It must be left as it is."""
+
+
+def check_format(stored: object, version: int, newest: int) -> None:
+    if version > newest:
+        raise NewerFormatError(f"{stored} has format {version}; this talkies reads up to {newest}. Upgrade it.")
+
+
 def check_choice(setting: str, value: object, choices: Collection[object]) -> None:
     if value not in choices:
         raise TalkiesError(f"{setting} is {value!r}; choose from {', '.join(map(str, choices))}.")

@@ -14,7 +14,8 @@ from omegaconf import DictConfig
 from .errors import TalkiesError
 from .harness import label_runs, task_runs
 from .harness.config import CONFIG_FOLDER, MODES, build, checked_call, earlier_config, plain, save_config
-from .harness.folder import claimed, is_main_process
+from .harness.folder import claimed
+from .harness.processes import is_main_process, join_other_tasks
 from .harness.sweep import note_failure
 from .inference.export import open_earlier
 from .models.protocols import Run
@@ -44,6 +45,7 @@ def train(cfg: DictConfig, folder: Path) -> float:
 
 @hydra.main(str(CONFIG_FOLDER), "train", version_base="1.3")
 def job(cfg: DictConfig) -> float | None:
+    join_other_tasks()
     hydra_cfg = HydraConfig.get()
     folder = Path(cfg.resume or hydra_cfg.runtime.output_dir).absolute()
     try:

@@ -75,6 +75,8 @@ def test_an_earlier_run_is_never_overwritten(tfidf_run):
         ("model.pooling=median", "choose from mean, max, attention"),
         ("model.chunk_length=9999", "takes 8 to 512"),
         ("trainer.accumulation=3", "divide evenly"),
+        ("trainer.attention=flex_attention", "needs a GPU"),
+        ("trainer.attention=quick", "trainer.attention is 'quick'"),
         ("trainer.epochs=0", "above 0"),
         ("data=huggingface", r"needs a value for data\.path"),
     ],

@@ -10,7 +10,8 @@ clip_norm: 1.0
 
 device: auto      # cpu or cuda
 precision: auto   # bf16 where the hardware has it, else fp16 on a GPU and fp32 on a CPU
-compile: auto     # on a GPU, when the run is long enough to repay it
+compile: auto     # on a GPU, when the run is long enough to repay it; graphs replays each pass as a CUDA graph
+attention: null   # transformers' kernel for training, such as flex_attention, which skips what a window hides
 gradient_checkpointing: false
 
 patience: 3             # stop after this many validations without a gain; null never stops

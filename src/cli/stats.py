@@ -17,11 +17,10 @@ def stats(
     as_csv: AsCsv = False,
 ) -> None:
     """Report on a corpus: its labels, its lengths, and whatever is wrong with it."""
-    from ..data.cleaning import Cleaning
-    from ..data.folder import load_folder
+    from ..data.folder import load_every_work
     from ..reports.corpus import corpus_statistics, summary_lines
 
-    corpus = load_folder(folder, Cleaning(), label_column, keep_unlabelled=True, require_labels=False)
+    corpus = load_every_work(folder, label_column)
     statistics = corpus_statistics(corpus)
     output = Output(as_json, as_csv, ["kind", "name", "detail"])
     rows = [("label", *count) for count in statistics["labels"].items()]

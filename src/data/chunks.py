@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# Input ids [chunks, tokens], and a mask only if some window is shorter than the rest.
+Stacked = tuple[np.ndarray, np.ndarray | None]
+
 
 @dataclass(frozen=True)
 class Chunking:
@@ -36,8 +39,16 @@ class Chunking:
     def _windows(self, ids: np.ndarray, starts: np.ndarray) -> list[np.ndarray]:
         return [ids[start : start + self.body] for start in starts.astype(int)]
 
-    def stack(self, windows: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray | None]:
-        """Input ids [chunks, tokens], and a mask only if some window is shorter than the rest."""
+    def batches(self, windows: Sequence[np.ndarray], n_tokens: int) -> list[np.ndarray]:
+        """Indices for batches of about `n_tokens`. Windows of like length go together, so that little is padded."""
+        order, batches = np.argsort([-len(window) for window in windows], kind="stable"), []
+        while len(order):
+            size = max(n_tokens // max(len(windows[order[0]]) + self.length - self.body, 1), 1)
+            batches.append(order[:size])
+            order = order[size:]
+        return batches
+
+    def stack(self, windows: Sequence[np.ndarray]) -> Stacked:
         lengths = np.array([len(window) for window in windows]) + len(self.prefix) + len(self.suffix)
         ids = np.full((len(windows), max(lengths.max(), 1)), self.pad_id, np.int64)
         for row, window, length in zip(ids, windows, lengths, strict=True):

@@ -4,8 +4,6 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -13,15 +11,11 @@ import pyarrow as pa
 from ..errors import TalkiesError
 from .cleaning import Cleaning
 from .duplicates import near_duplicates, sketch
-from .fingerprints import fingerprint
 from .labels import Entry
 from .language import WORDS_TO_TELL_LANGUAGE, language_of
 from .splits import hashed_splits, without_straddlers
 from .stored import StoredTexts
 from .texts import Row, Step
-
-if TYPE_CHECKING:
-    from datasets import Dataset
 
 log = logging.getLogger(__name__)
 
@@ -62,15 +56,6 @@ class Corpus:
     cleaning: Cleaning
     source: str
     findings: list[Finding] = field(default_factory=list)
-
-    @cached_property
-    def documents(self) -> "Dataset":
-        """The works as a Hugging Face dataset, backed by the cache file."""
-        from datasets import Dataset
-
-        return Dataset(self.texts.table, fingerprint=fingerprint(self.texts.table["digest"].to_pylist())).select(
-            self.texts.rows
-        )
 
     def splits(self, val_share: float, test_share: float) -> np.ndarray:
         """Each work's split: as given, else by a hash of its name. Near-duplicates never lie on two sides."""
@@ -136,14 +121,15 @@ def assemble(
         if not (drop_flagged and flags(best)):
             rows.append(best)
 
-    pairs = near_duplicates([survey[row]["sketch"] for row in rows], table["digest"].take(rows).to_pylist())
+    kept = texts.select(np.array(rows, int))
+    pairs = near_duplicates([survey[row]["sketch"] for row in rows], kept.digests)
     findings += [
         Finding("duplicate", copies[rows[a]][1], f"{share:.0%} the same as {copies[rows[b]][1]}")
         for a, b, share in pairs
     ]
     return Corpus(
         entries=[copies[row][0] for row in rows],
-        texts=texts.select(np.array(rows)),
+        texts=kept,
         words=np.array([survey[row]["words"] for row in rows]),
         groups=_connected(len(rows), pairs),
         language=language,
@@ -168,9 +154,8 @@ def _first_few(messages: list[str]) -> str:
 
 
 def _connected(size: int, pairs: list[tuple[int, int, float]]) -> np.ndarray:
-    from scipy.cluster.hierarchy import DisjointSet
-
-    groups = DisjointSet(range(size))
-    for a, b, _ in pairs:
-        groups.merge(a, b)
-    return np.array([groups[i] for i in range(size)])
+    """For each work, the first of those that a chain of pairs joins it to."""
+    groups, ends = np.arange(size), np.array([pair[:2] for pair in pairs], int).reshape(-1, 2)
+    while np.diff(groups[ends]).any():
+        np.minimum.at(groups, ends, groups[ends].min(1, keepdims=True))
+    return groups

@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import TalkiesError
-from .cleaning import Cleaning
 from .corpus import Corpus
-from .folder import load_folder
+from .folder import load_every_work
 from .labels import ID_COLUMNS, split_labels
 from .splits import rows_by_side
-from .tables import read_table
+from .tables import first_of, read_table
 
 
 @dataclass
@@ -37,8 +36,8 @@ class DescribedLoader:
     test_share: float
 
     def load(self) -> DescribedCorpus:
-        folder = Path(str(self.path)).expanduser()
-        corpus = load_folder(folder, Cleaning(), keep_unlabelled=True, require_labels=False)
+        folder = Path(self.path).expanduser()
+        corpus = load_every_work(folder)
         corpus.log_findings()
         ids = [entry.id.casefold() for entry in corpus.entries]
 
@@ -62,5 +61,5 @@ def read_column(path: Path, column: str) -> dict[str, str]:
     table = read_table(
         path, lambda names: column in names and not set(names).isdisjoint(ID_COLUMNS), f"id and {column}"
     )
-    key = next(name for name in ID_COLUMNS if name in table.columns)
+    key = first_of(ID_COLUMNS, table.columns)
     return {row[key].casefold(): row[column] for row in table.rows.values()}

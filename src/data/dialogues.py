@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..errors import UnreadableError
+from ..errors import TalkiesError, UnreadableError
 from .document import Document
 from .files import Source, decode
 from .inputs import Failure
-from .labels import SPLIT_NAMES
+from .labels import split_named
 
 SUFFIX = ".jsonl"
 
@@ -35,7 +35,7 @@ def read_dialogues(source: Source, with_truth: bool = False) -> Iterator[Dialogu
                 yield _dialogue(json.loads(line), with_truth)
             except (json.JSONDecodeError, RecursionError):
                 yield Failure(str(source), f"line {number}: not JSON; each line must be one whole object")
-            except ValueError as error:
+            except (ValueError, TalkiesError) as error:
                 yield Failure(str(source), f"line {number}: {error}")
 
 
@@ -51,7 +51,4 @@ def _dialogue(record: object, with_truth: bool) -> Dialogue:
     boundaries = record.get("boundaries")
     if not (isinstance(boundaries, list) and all(type(b) is int and 0 <= b < len(units) for b in boundaries)):
         raise ValueError("boundaries must list, as whole numbers, the indices of the units that start a segment")
-    split = str(record.get("split") or "").casefold()
-    if split and split not in SPLIT_NAMES:
-        raise ValueError(f"split is {split!r}; use train, val or test")
-    return Dialogue(document, sorted(set(boundaries) - {0}), SPLIT_NAMES.get(split))
+    return Dialogue(document, sorted(set(boundaries) - {0}), split_named(record.get("split")))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .lookup import look_up
+
 _NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
 _KEEP_BELOW = np.uint64(2**64 // 32)
@@ -27,12 +29,10 @@ def near_duplicates(sketches: Sequence[np.ndarray], digests: Sequence[str]) -> l
     from scipy import sparse
 
     sizes = np.array([len(hashes) for hashes in sketches])
-    _, passages, counts = np.unique(np.concatenate(sketches), return_inverse=True, return_counts=True)
-    telling = ((counts > 1) & (counts <= _STOCK_PHRASE_DOCS))[passages]
-    documents = np.repeat(np.arange(len(sizes)), sizes)[telling]
-    has = sparse.csr_array(
-        (np.ones(len(documents), np.int32), (documents, passages[telling])), (len(sizes), len(counts))
-    )
+    telling = _repeated(sketches)
+    passages = [places[known] for places, known in (look_up(telling, hashes) for hashes in sketches)]
+    ends = np.cumsum([0, *map(len, passages)])
+    has = sparse.csr_array((np.ones(ends[-1], np.int32), np.concatenate(passages), ends), (len(sizes), len(telling)))
     shared = sparse.triu(has @ has.T, k=1).tocoo()
     overlap = shared.data / np.minimum(sizes[shared.row], sizes[shared.col])
     close = (overlap >= MIN_OVERLAP) & (shared.data >= _MIN_SHARED)
@@ -43,3 +43,12 @@ def near_duplicates(sketches: Sequence[np.ndarray], digests: Sequence[str]) -> l
     first: dict[str, int] = {}
     pairs |= {(first[d], i): 1.0 for i, d in enumerate(digests) if first.setdefault(d, i) != i}
     return sorted((a, b, share) for (a, b), share in pairs.items())
+
+
+def _repeated(sketches: Sequence[np.ndarray]) -> np.ndarray:
+    """The passages that several documents have, but not so many as to be stock phrases."""
+    hashes = np.concatenate(sketches)
+    hashes.sort()
+    twice, stock = (hashes[n:][hashes[n:] == hashes[:-n]] for n in (1, _STOCK_PHRASE_DOCS))
+    twice = twice[np.diff(twice, prepend=~twice[:1]) != 0]
+    return twice[~look_up(stock, twice)[1]]

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -40,7 +41,7 @@ class Source:
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
 
-    @property
+    @cached_property
     def name(self) -> PurePosixPath:
         """The path through any archive, without a final `.gz`."""
         name = PurePosixPath(self.path.as_posix() + (f"/{self.member}" if self.member else ""))
@@ -52,7 +53,9 @@ class Source:
 
     def relative_name(self, folder: Path) -> str:
         """How a label table in `folder` refers to this file."""
-        return Path(os.path.relpath(str(self), folder)).as_posix()
+        if (name := str(self)).startswith(inside := f"{folder}/"):
+            return name.removeprefix(inside)
+        return Path(os.path.relpath(name, folder)).as_posix()
 
     def head(self, size: int) -> bytes:
         try:
@@ -65,6 +68,8 @@ class Source:
                     raise UnreadableError("the zip file holds no subtitles or books")
                 if str(self).lower().endswith(".gz"):
                     stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
+                elif not self.member and self.path.is_file():  # `read` takes all the memory that it is asked for
+                    size = min(size, self.path.stat().st_size)
                 return stream.read(size)
         except READ_ERRORS as error:
             raise UnreadableError(f"cannot be opened: {getattr(error, 'strerror', None) or error}") from error

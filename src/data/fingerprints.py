@@ -10,6 +10,11 @@ def fingerprint(*parts: object) -> str:
     return xxhash.xxh3_128_hexdigest(repr(parts).encode())
 
 
+def text_digest(text: str) -> str:
+    """By which an export lists the texts that it learnt from."""
+    return xxhash.xxh3_64_hexdigest(text.encode())
+
+
 @cache
 def code_fingerprint(module_file: str) -> str:
     """Part of every key, so that a new version of a step never meets the old version's results.

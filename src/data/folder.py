@@ -6,7 +6,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path, PurePosixPath
+from itertools import accumulate
+from pathlib import Path
 
 import pyarrow as pa
 import xxhash
@@ -77,6 +78,11 @@ def load_folder(
     return assemble(documents, named, findings, cleaning, folder.resolve().name, drop_flagged)
 
 
+def load_every_work(path: str | Path, label_column: str | None = None) -> Corpus:
+    """With or without labels."""
+    return load_folder(path, Cleaning(), label_column, keep_unlabelled=True, require_labels=False)
+
+
 def match_files(
     entries: list[Entry], sources: list[Source], folder: Path
 ) -> tuple[list[tuple[Entry, list[Source]]], list[Source]]:
@@ -136,19 +142,14 @@ def _index(sources: list[Source], folder: Path) -> list[dict[str, list[Source]]]
 
 
 def _names(source: Source, folder: Path) -> Iterator[set[str]]:
-    relative, file = PurePosixPath(_key(source.relative_name(folder))), PurePosixPath(_key(source.name.name))
-    yield {str(relative), _key(os.path.abspath(str(source))), _key(f"{folder.name}/{relative}")}
-    stem = without_disc(_LANGUAGE_TAG.sub("", file.stem))
-    yield {
-        relative.name,
-        file.name,
-        file.stem,
-        stem,
-        str(relative.parent / file.stem),
-        *_IMDB_ID.findall(stem),
-    }
-    folders = relative.parents[:-1]
-    yield {name for parent in folders for name in (str(parent), parent.name, parent.name.removesuffix(".zip"))}
+    relative, file = _key(source.relative_name(folder)), _key(source.name.name)
+    yield {relative, _key(os.path.abspath(str(source))), _key(f"{folder.name}/{relative}")}
+    *folders, name = relative.split("/")
+    stem = file.rpartition(".")[0] or file
+    bare = without_disc(_LANGUAGE_TAG.sub("", stem))
+    yield {name, file, stem, bare, "/".join([*folders, stem]), *_IMDB_ID.findall(bare)}
+    paths = accumulate(folders, "{}/{}".format)
+    yield {*paths, *folders, *(parent.removesuffix(".zip") for parent in folders)}
 
 
 def _look_up(tiers: list[dict[str, list[Source]]], name: str) -> list[Source]:

@@ -16,6 +16,7 @@ from .document import Document
 from .labels import LABEL_COLUMNS, SPLIT_NAMES, Entry, split_labels, unify_spelling
 from .reading import read_text
 from .stored import store_documents
+from .tables import first_of
 
 _BUILDERS = {".csv": "csv", ".json": "json", ".jsonl": "json", ".parquet": "parquet"}
 
@@ -31,7 +32,7 @@ def load_huggingface(
 ) -> Corpus:
     splits = _open(path, subset)
     rows = datasets.concatenate_datasets(list(splits.values()))
-    label_column = label_column or next((name for name in LABEL_COLUMNS if name in rows.features), "labels")
+    label_column = label_column or first_of(LABEL_COLUMNS, rows.features) or "labels"
     for option, column in (("text_column", text_column), ("label_column", label_column)):
         if column not in rows.features:
             raise TalkiesError(f"{path} has no column {column!r}. Set data.{option} to one of {rows.column_names}.")

@@ -1,14 +1,14 @@
 """Read a corpus's `labels.csv`."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ..errors import TalkiesError
 from .files import TEXT_SUFFIXES
 from .parts import without_disc
-from .tables import column_name, read_table
+from .tables import column_name, first_of, read_table
 
 ID_COLUMNS = ("id", "imdb_id", "imdbid", "tconst", "film_id", "movie_id", "imdb")
 FILE_COLUMNS = ("file", "filename", "file_name", "path", "file_path")
@@ -34,6 +34,13 @@ class Entry:
     details: dict[str, str] = field(default_factory=dict)  # the cells of its first row, such as title and year
 
 
+def split_named(name: object, place: str = "") -> str | None:
+    """None for a blank. `place` starts the message for a name that is not a split's."""
+    if name and str(name).casefold() not in SPLIT_NAMES:
+        raise TalkiesError(f"{place}split is {name!r}; use train, val or test.")
+    return SPLIT_NAMES.get(str(name).casefold())
+
+
 def find_label_table(folder: Path) -> Path | None:
     return next((p for p in sorted(folder.iterdir()) if p.name.lower() in {"labels.csv", "labels.tsv"}), None)
 
@@ -44,12 +51,12 @@ def read_labels(path: Path, label_column: str | None = None, optional: bool = Fa
     keys = ID_COLUMNS + FILE_COLUMNS + NAME_COLUMNS
     table = read_table(
         path,
-        lambda columns: bool(_first(keys, columns) and (optional or _first(wanted, columns))),
+        lambda columns: bool(first_of(keys, columns) and (optional or first_of(wanted, columns))),
         f"a column named id, imdb_id or file, and one named {label_column or 'labels or genres'} "
         "(data.label_column chooses another)",
     )
-    column, file_column = _first(wanted, table.columns), _first(FILE_COLUMNS, table.columns)
-    id_column = _first(ID_COLUMNS, table.columns) or ("" if file_column else _first(keys, table.columns))
+    column, file_column = first_of(wanted, table.columns), first_of(FILE_COLUMNS, table.columns)
+    id_column = first_of(ID_COLUMNS, table.columns) or ("" if file_column else first_of(keys, table.columns))
     file_ids = ids_of_files({row[file_column] for row in table.rows.values()} if file_column else set())
     entries: dict[str, tuple[int, Entry]] = {}
     label_lists = split_labels([row[column] if column else "" for row in table.rows.values()])
@@ -59,10 +66,9 @@ def read_labels(path: Path, label_column: str | None = None, optional: bool = Fa
             if labels:
                 raise TalkiesError(f"{path}, line {line}: labels without an id or a file name.")
             continue
-        split = row.get("split", "").casefold()
-        if split and split not in SPLIT_NAMES:
-            raise TalkiesError(f"{path}, line {line}: split is {row['split']!r}; use train, val or test.")
-        new = Entry(given_id or file_ids[file], labels, SPLIT_NAMES.get(split), details=row)
+        new = Entry(
+            given_id or file_ids[file], labels, split_named(row.get("split"), f"{path}, line {line}: "), details=row
+        )
         first_line, entry = entries.setdefault(new.id.casefold(), (line, new))
         entry.labels, entry.split = entry.labels or new.labels, entry.split or new.split
         if new.labels not in ([], entry.labels) or new.split not in (None, entry.split):
@@ -93,10 +99,6 @@ def unify_spelling(label_lists: Iterable[Iterable[str]]) -> list[list[str]]:
     counts = Counter(label for labels in tidy for label in labels if label.casefold() not in _NO_VALUE)
     spelling = {label.casefold(): label for label, _ in reversed(counts.most_common())}
     return [sorted({spelling[label.casefold()] for label in labels if label in counts}) for labels in tidy]
-
-
-def _first(wanted: Iterable[str], columns: Collection[str]) -> str:
-    return next((name for name in wanted if name in columns), "")
 
 
 def ids_of_files(files: set[str]) -> dict[str, str]:

@@ -6,11 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import TalkiesError
-from .cleaning import Cleaning
-from .folder import load_folder
+from .folder import load_every_work
 from .labels import FILE_COLUMNS, ID_COLUMNS
 from .stored import StoredTexts
-from .tables import read_table
+from .tables import first_of, read_table
 
 GENDERS = ("female", "male", "mixed", "unknown")
 _KEYS, _NAMES = ID_COLUMNS + FILE_COLUMNS, ("lead", "top_speaker")
@@ -38,8 +37,8 @@ class LeadLoader:
             lambda names: not set(names).isdisjoint(_KEYS) and any({n, f"{n}_gender"} <= set(names) for n in _NAMES),
             "a column named id, imdb_id or file, and the columns lead and lead_gender",
         )
-        key, name = (next(n for n in wanted if n in table.columns) for wanted in (_KEYS, _NAMES))
-        corpus = load_folder(self.path, Cleaning(), keep_unlabelled=True, require_labels=False)
+        key, name = (first_of(wanted, table.columns) for wanted in (_KEYS, _NAMES))
+        corpus = load_every_work(self.path)
         rows_by_id = {name.casefold(): row for row, e in enumerate(corpus.entries) for name in (*e.names, e.id)}
         found = {}
         for line, cells in table.rows.items():

@@ -10,10 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import TalkiesError
-from .cleaning import Cleaning
 from .document import Document
-from .folder import load_folder
-from .labels import SPLIT_NAMES
+from .folder import load_every_work
+from .labels import split_named
 from .levels import LEVELS
 from .sentences import split_sentences
 from .splits import hashed_splits, rows_by_side
@@ -54,10 +53,8 @@ class RatedLoader:
             ease.append(_number(row[column]))
             if not (row["text"] and math.isfinite(ease[-1])):
                 raise TalkiesError(f"{path}, line {line}: needs a text and a number, and {column} is {row[column]!r}.")
-            if (split := row.get("split", "").casefold()) and split not in SPLIT_NAMES:
-                raise TalkiesError(f"{path}, line {line}: split is {row['split']!r}; use train, val or test.")
             ids.append(row.get("id") or str(line))
-            given.append(SPLIT_NAMES.get(split))
+            given.append(split_named(row.get("split"), f"{path}, line {line}: "))
         texts = [" ".join(row["text"].split()) for row in table.rows.values()]
         rows = rows_by_side(hashed_splits(texts, given, self.val_share, self.test_share))
         versions = _read_versions(Path(self.versions).expanduser()) if self.versions else {"train": [], "test": []}
@@ -90,6 +87,6 @@ def _read_versions(path: Path) -> dict[str, list[list[str]]]:
 
 
 def _sample(folder: str) -> list[Document]:
-    corpus = load_folder(folder, Cleaning(), keep_unlabelled=True, require_labels=False, drop_flagged=False)
+    corpus = load_every_work(folder)
     rows = [row for row, entry in enumerate(corpus.entries) if entry.split != "test"]
     return [corpus.texts.document(row) for row in rows[:: len(rows) // _MOST_WORKS + 1]]

@@ -11,11 +11,10 @@ import pyarrow as pa
 import xxhash
 
 from ..errors import TalkiesError
-from .cleaning import Cleaning
 from .dialogues import SUFFIX, read_dialogues
 from .document import Document
 from .files import Source
-from .folder import load_folder
+from .folder import load_every_work
 from .inputs import Failure, read_file
 from .splits import SPLITS, hashed_splits
 from .stored import StoredTexts, store_documents
@@ -62,7 +61,7 @@ class SegmentedLoader:
     adaptations: str | None
 
     def load(self) -> SegmentedCorpus:
-        paths = [Path(str(path)).expanduser() for path in (self.path if isinstance(self.path, list) else [self.path])]
+        paths = [Path(path).expanduser() for path in (self.path if isinstance(self.path, list) else [self.path])]
         novels = _read_adaptations(Path(self.adaptations).expanduser()) if self.adaptations else {}
         truths, tables, splits = zip(*(self._load_one(path, novels) for path in paths), strict=True)
         table = pa.concat_tables(tables)
@@ -113,7 +112,7 @@ class SegmentedLoader:
             yield Truth(document.id, path.name, len(document.units), np.array(item.boundaries, int)), document, split
 
     def _folder(self, path: Path) -> Iterator[tuple[Truth, Document, str]]:
-        corpus = load_folder(path, Cleaning(), keep_unlabelled=True, require_labels=False)
+        corpus = load_every_work(path)
         corpus.log_findings()
         for row, split in enumerate(corpus.splits(self.val_share, self.test_share)):
             document, id = corpus.texts.document(row), corpus.entries[row].id

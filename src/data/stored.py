@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,13 +11,14 @@ import pyarrow.compute as pc
 import xxhash
 
 from ..parallel import parallel_batches
-from .cache import cached_table
+from .cache import cached_table, release_pages
 from .document import Document
-from .fingerprints import code_fingerprint, fingerprint
+from .fingerprints import code_fingerprint, fingerprint, text_digest
 from .texts import Row, Step
 
 Item = TypeVar("Item")
 
+_ROWS_HELD = 4096
 _SCHEMA = pa.schema(
     {
         "id": pa.string(),
@@ -46,7 +47,7 @@ def store_documents(
 def _read(read: Callable[[Item], Document], items: Sequence[Item]) -> pa.RecordBatch:
     rows = [
         # A file's name need not be valid Unicode, as Arrow's strings must.
-        vars(doc) | {"id": doc.id.encode(errors="replace"), "digest": xxhash.xxh3_64_hexdigest(doc.text.encode())}
+        vars(doc) | {"id": doc.id.encode(errors="replace"), "digest": text_digest(doc.text)}
         for doc in map(read, items)
     ]
     return pa.RecordBatch.from_pylist(rows, _SCHEMA)
@@ -67,10 +68,15 @@ class StoredTexts:
 
     @property
     def digests(self) -> list[str]:
-        return self.table["digest"].take(self.rows).to_pylist()
+        every = self.table["digest"].to_pylist()
+        return [every[row] for row in self.rows.tolist()]
 
     def document(self, index: int) -> Document:
         return _Documents(self.table)[self.rows[index] : self.rows[index] + 1][0]
+
+    def column(self, name: str) -> Iterator[Any]:
+        """One field of each document, without reading the rest."""
+        return (row[name] for row in _Rows(self.table.select([name]), self.rows))
 
     def apart(self) -> "StoredTexts":
         """These rows as a table of their own, for a step too costly to run on the whole one."""
@@ -88,7 +94,8 @@ class StoredTexts:
 
         content = self.table["digest"].to_pylist()
         for name in ("start_ms", "end_ms", "paragraphs") if step.documents else ():
-            content.append(xxhash.xxh3_64_hexdigest(pc.list_flatten(self.table[name]).to_numpy().tobytes()))
+            content += [xxhash.xxh3_64_hexdigest(chunk.flatten().to_numpy()) for chunk in self.table[name].chunks]
+            release_pages()
         return cached_table(step.name, fingerprint(content, step.identity), build)
 
 
@@ -140,13 +147,20 @@ class _Rows(Sequence[Row]):
         if isinstance(index, slice):
             return list(replace(self, rows=self.rows[index]))
         row = int(self.rows[index])
-        return {name: _value(self.table[name][row]) for name in self.table.column_names}
+        return {name: _value(column[row]) for name, column in self._columns.items()}
 
     def __iter__(self) -> Iterator[Row]:
-        return map(self.__getitem__, range(len(self)))
+        for index in range(len(self)):
+            if index % _ROWS_HELD == _ROWS_HELD - 1:
+                release_pages()
+            yield self[index]
+
+    @cached_property
+    def _columns(self) -> dict[str, pa.ChunkedArray]:
+        return dict(zip(self.table.column_names, self.table.columns, strict=True))
 
 
 def _value(cell: pa.Scalar) -> Any:
-    if pa.types.is_list(cell.type):
-        return cell.values.to_numpy(zero_copy_only=False)
-    return cell.as_py()
+    if not isinstance(cell, pa.ListScalar) or not cell.is_valid or pa.types.is_string(cell.type.value_type):
+        return cell.as_py()
+    return np.from_dlpack(cell.values)  # `to_numpy` would import pandas

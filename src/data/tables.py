@@ -25,6 +25,11 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s-]+", "_", header.strip("\ufeff\u200b").strip().casefold())
 
 
+def first_of(wanted: Iterable[str], columns: Collection[str]) -> str:
+    """Empty if the table has none of them."""
+    return next((name for name in wanted if name in columns), "")
+
+
 def read_table(path: Path, is_header: Callable[[Collection[str]], bool], expected: str) -> Table:
     """The header is the first row, under any separator, that `is_header` accepts."""
     try:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import TalkiesError
 from .levels import LEVEL_OF_CEFR
-from .tables import read_table
+from .tables import first_of, read_table
 
 _WORD_COLUMNS, _CLASS_COLUMNS = ("name", "word"), ("gender", "level", "label", "class")
 
@@ -26,10 +26,10 @@ class WordListLoader:
         path = Path(self.path).expanduser()
         table = read_table(
             path,
-            lambda names: all(not set(names).isdisjoint(wanted) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS)),
+            lambda names: all(first_of(wanted, names) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS)),
             "a column named name or word, and one named gender, level or label",
         )
-        word, kind = (next(n for n in wanted if n in table.columns) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS))
+        word, kind = (first_of(wanted, table.columns) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS))
         if empty := [line for line, row in table.rows.items() if not (row[word] and row[kind])]:
             raise TalkiesError(f"{path}, line {empty[0]}: {word} and {kind} are both needed.")
         typed = (unicodedata.normalize("NFKC", row[kind]).casefold().rstrip(".") for row in table.rows.values())

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..data.lookup import look_up
 from ..data.texts import Row
 from ..errors import TalkiesError
-from .words import FIRST_PAIR, look_up
+from .words import FIRST_PAIR
 
 if TYPE_CHECKING:
     from scipy import sparse

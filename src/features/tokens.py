@@ -1,21 +1,56 @@
 """Token ids of whole documents."""
 
-from functools import partial
+import json
+from functools import lru_cache
 
 import numpy as np
-import xxhash
 from tokenizers import Tokenizer
 
+from ..data.fingerprints import text_digest
 from ..data.texts import Row, Step
 
+_REMEMBERED = 500_000  # words
 
+
+@lru_cache(4)  # a step remembers the words that it has met
 def token_step(tokenizer: Tokenizer) -> Step:
-    settings = xxhash.xxh3_64_hexdigest(tokenizer.to_str().encode())
-    return Step("tokenising", partial(_tokenise, tokenizer), {"ids": "int32[]"}, settings, parallel=False)
+    saved = tokenizer.to_str()
+    tokenise = _Tokenising(tokenizer, _cuts_at_spaces(json.loads(saved)))
+    return Step("tokenising", tokenise.rows, {"ids": "int32[]"}, text_digest(saved), parallel=False)
 
 
-def _tokenise(tokenizer: Tokenizer, texts: list[str]) -> list[Row]:
-    # Byte-level tokenisers would spend a token on every line break.
-    running = [text.replace("\n", " ") for text in texts]
-    encodings = tokenizer.encode_batch_fast(running, add_special_tokens=False)
-    return [{"ids": np.array(encoding.ids, np.int32)} for encoding in encodings]
+def _cuts_at_spaces(settings: dict) -> bool:
+    """Whether a word between single spaces has the same tokens wherever it stands, as with BERT and byte-level BPE."""
+    cutter, normaliser = settings["pre_tokenizer"] or {}, settings["normalizer"] or {"type": "NFC"}
+    return (
+        (cutter.get("type") == "BertPreTokenizer" or (cutter.get("type") == "ByteLevel" and cutter["use_regex"]))
+        and normaliser["type"] in {"BertNormalizer", "NFC"}
+        and not any(token["rstrip"] or " " in token["content"].strip() for token in settings["added_tokens"])
+    )
+
+
+class _Tokenising:
+    """Films say the same words again and again, and looking one up is many times faster than tokenising it."""
+
+    def __init__(self, tokenizer: Tokenizer, by_word: bool) -> None:
+        self.tokenizer, self.by_word = tokenizer, by_word
+        self.known: dict[str, bytes] = {}  # the ids of each word, with the space before it
+
+    def rows(self, texts: list[str]) -> list[Row]:
+        # Byte-level tokenisers would spend a token on every line break.
+        running = [text.replace("\n", " ") for text in texts]
+        cut = [
+            text.split(" ") if self.by_word and "  " not in text and text.isprintable() else [text] for text in running
+        ]
+        known = self.known = self.known if len(self.known) < _REMEMBERED else {}
+        openings = self._encoded([words.pop(0) for words in cut])
+        new = list(set().union(*cut).difference(known))
+        known.update(zip(new, self._encoded([f" {word}" for word in new]), strict=True))
+        return [
+            {"ids": np.frombuffer(opening + b"".join(map(known.__getitem__, words)), np.int32)}
+            for opening, words in zip(openings, cut, strict=True)
+        ]
+
+    def _encoded(self, texts: list[str]) -> list[bytes]:
+        encodings = self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        return [np.array(encoding.ids, np.int32).tobytes() for encoding in encodings]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .words import look_up
+from ..data.lookup import look_up
 
 
 @dataclass(frozen=True)

@@ -40,11 +40,3 @@ def term_step(pairs: bool) -> Step:
 def _count(pairs: bool, texts: list[str]) -> list[Row]:
     counted = (np.unique(term_sequence(split_words(text), pairs), return_counts=True) for text in texts)
     return [{"terms": terms, "counts": counts.astype(np.int32)} for terms, counts in counted]
-
-
-def look_up(known: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each term's place in the sorted array `known`, and whether it is really there."""
-    if not len(known):
-        return np.zeros(len(terms), int), np.zeros(len(terms), bool)
-    places = known.searchsorted(terms).clip(max=len(known) - 1)
-    return places, known[places] == terms

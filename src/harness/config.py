@@ -121,7 +121,7 @@ def earlier_config(cfg: DictConfig, run_folder: Path, overridden: list[str]) -> 
         "trainer.accumulation",
         "trainer.gradient_checkpointing",
     }
-    movable |= {"trainer.compile", "trainer.precision", "model.onnx"}
+    movable |= {"trainer.compile", "trainer.attention", "trainer.precision", "model.onnx"}
     asked = {override.lstrip("+~").partition("=")[0] for override in overridden}
     was = dict(flattened(plain(saved)))
     for key, value in flattened(plain(cfg)):

@@ -1,23 +1,17 @@
 """Take hold of a run folder, and keep its log."""
 
 import logging
-import os
 import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from ..atomic import locked
 from ..errors import TalkiesError
 from ..reports.run_folder import METRICS_FILE
 from .config import PACKAGE
-
-
-def is_main_process() -> bool:
-    """Under `accelerate launch` only the first process writes anything."""
-    return int(os.environ.get("RANK", "0")) == 0
+from .processes import is_main_process
 
 
 @contextmanager
@@ -30,14 +24,8 @@ def claimed(folder: Path, resuming: bool) -> Iterator[None]:
         raise TalkiesError(f"{folder} holds a finished run. Choose another folder.")
     if not resuming and any(any(folder.glob(name)) for name in ("checkpoints", "fold*/checkpoints", "export")):
         raise TalkiesError(f"{folder} holds an unfinished run. Go on with resume={folder}, or choose another folder.")
-    try:
-        lock = FileLock(folder / ".lock").acquire(timeout=0)
-    except Timeout as error:
-        raise TalkiesError(f"Another job is using {folder}.") from error
-    with lock, _logging_to(folder / "train.log"):
-        # What a killed job left half done. Its export is made again from the same checkpoint.
-        for leftover in (*folder.glob("**/.partial-*"), folder / "export"):
-            shutil.rmtree(leftover, ignore_errors=True)
+    with locked(folder), _logging_to(folder / "train.log"):
+        shutil.rmtree(folder / "export", ignore_errors=True)  # a killed job's is made again from the same checkpoint
         yield
 
 

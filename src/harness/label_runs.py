@@ -21,7 +21,7 @@ from ..reports import card, run_folder
 from ..tasks.label_splits import Split, for_scoring
 from ..tasks.predictions import Predictions
 from .config import build, build_model, checked_call, model_settings, plain
-from .folder import is_main_process
+from .processes import is_main_process
 
 if TYPE_CHECKING:
     from ..tasks.labels import LabelTask, Outcome

@@ -11,7 +11,7 @@ import numpy as np
 from ..atomic import atomic_path
 from ..data.cleaning import Cleaning
 from ..data.texts import Texts
-from ..errors import TalkiesError
+from ..errors import TalkiesError, check_format
 from ..models.calibration import rescaled
 from ..models.kinds import load_predictor
 from ..models.protocols import EarlierRun, Exportable, Predictor, Runtime
@@ -76,8 +76,7 @@ def read_export(path: str | Path, *tasks: str) -> tuple[Header, Path]:
         raise TalkiesError(f"{path} is not an export or a finished run: it has no {MANIFEST_FILE}.")
     try:
         fields = {"task": "labels"} | json.loads((folder / MANIFEST_FILE).read_bytes())
-        if (version := fields.pop("format_version")) > FORMAT_VERSION:
-            raise TalkiesError(f"{folder} has format {version}; this talkies reads up to {FORMAT_VERSION}. Upgrade it.")
+        check_format(folder, fields.pop("format_version"), FORMAT_VERSION)
         if fields["task"] not in tasks:
             raise TalkiesError(f"{path} is a model for {fields['task']}, and this needs one for {' or '.join(tasks)}.")
         if fields["task"] != "labels":

@@ -7,22 +7,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from ..atomic import atomic_path
+from ..atomic import LOCK_FILE, atomic_path, locked
 from ..data.files import Source
 from ..data.inputs import DEFAULT_CLEANING, Failure
 from ..data.parts import read_parts
-from ..errors import TalkiesError
+from ..errors import NewerFormatError, TalkiesError
 from ..inference.batches import Portable
 from ..parallel import parallel_batches
 from .listing import list_works
 from .models import FACTS, ROLES, Models, choose_exports
-from .snapshot import MANIFEST_FILE, NewerFormatError, Snapshot, publish
+from .snapshot import MANIFEST_FILE, Snapshot, publish
 from .store import DOCUMENT, STORE_FILE, Store, pack_document
 from .work import Work
-
-_LOCK_FILE = ".lock"
 
 
 @dataclass
@@ -84,16 +80,9 @@ def _differ(a: Work, b: Work) -> bool:
 
 @contextmanager
 def _claimed(out: Path) -> Iterator[Store]:
-    if out.exists() and not (out / STORE_FILE).exists() and any(file.name != _LOCK_FILE for file in out.iterdir()):
+    if out.exists() and not (out / STORE_FILE).exists() and any(file.name != LOCK_FILE for file in out.iterdir()):
         raise TalkiesError(f"{out} holds other files. Choose a new or empty folder for the index.")
-    out.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(out / _LOCK_FILE).acquire(timeout=0)
-    except Timeout as error:
-        raise TalkiesError(f"Another job is updating {out}.") from error
-    with lock:
-        for leftover in (*out.glob(".partial-*"), *out.glob("models/.partial-*")):
-            shutil.rmtree(leftover, ignore_errors=True)
+    with locked(out):
         Store(out).create()
         yield Store(out)
 

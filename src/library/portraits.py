@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..data.document import running_ms
+from ..data.lookup import look_up
 from ..features import curves, grammar, style
 from ..features.function_words import FUNCTION_WORDS
 from ..features.running_words import RunningWords
-from ..features.words import look_up
 from ..models.similarity.spaces import dense, weighted_mean
 from .library import Library, Neighbour, Weights
 from .models import FACTS
@@ -86,7 +86,6 @@ def _describe(library: Library, work: Work, vocabulary: _Vocabulary) -> dict[str
     profile, document = facts["profile"], vocabulary.document
     portrait = summary(work) | {name: value for name, value in profile.items() if name != "path"}
     portrait |= {
-        "genres": work.genres or facts["genres"]["labels"],
         "predicted_genres": facts["genres"]["scores"],
         "genres_note": facts["genres"]["note"],
         "tags": _tags(library, work, count=_TAGS),

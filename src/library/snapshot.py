@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ..atomic import atomic_path
-from ..errors import TalkiesError
+from ..errors import TalkiesError, check_format
 from ..models.search.ranking import index_arrays
 from ..models.similarity.spaces import Matrix, Statistics, is_present
 from ..models.similarity.views import label_rows
@@ -24,10 +24,6 @@ from .work import Work
 FORMAT_VERSION = 1
 MANIFEST_FILE = "library.json"
 FEWEST_FOR_STATISTICS = 25  # a smaller library takes those of the similarity model
-
-
-class NewerFormatError(TalkiesError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -95,10 +91,7 @@ class Snapshot:
             raise TalkiesError(f"{folder} holds no finished index. Make one with: talkies index FOLDER --out {folder}")
         try:
             fields = json.loads((folder / MANIFEST_FILE).read_bytes())
-            if (version := fields.pop("format_version")) > FORMAT_VERSION:
-                raise NewerFormatError(
-                    f"{folder} has format {version}; this talkies reads up to {FORMAT_VERSION}. Upgrade it."
-                )
+            check_format(folder, fields.pop("format_version"), FORMAT_VERSION)
             self.manifest = manifest = Manifest(**fields)
             if any(
                 Path(name).name != name or name == ".."

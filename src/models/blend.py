@@ -55,7 +55,7 @@ class Blend:
     runs: list[str]
 
     def fit(self, problem: LabelProblem, run: Run) -> BlendPredictor:
-        if isinstance(self.runs, str) or len(self.runs) < 2:
+        if len(self.runs) < 2:
             raise TalkiesError("A blend needs two or more runs: 'model.runs=[RUN_A,RUN_B]'.")
         earlier = [run.open_earlier(path) for path in self.runs]
         members = [predictor_for(problem, member, run) for member in earlier]

@@ -17,8 +17,7 @@ _BAR = 30
 def corpus_statistics(corpus: Corpus) -> dict[str, Any]:
     label_lists = [entry.labels for entry in corpus.entries]
     pairs = Counter(pair for labels in label_lists for pair in combinations(labels, 2))
-    ends = corpus.documents.select_columns("end_ms").with_format("arrow")[:]["end_ms"]
-    minutes = [running_ms(times.values.to_numpy()) / 60_000 for times in ends if times.is_valid]
+    minutes = [running_ms(ends) / 60_000 for ends in corpus.texts.column("end_ms") if ends is not None]
     return {
         "source": corpus.source,
         "documents": len(corpus.entries),

@@ -15,6 +15,7 @@ from ..models.protocols import LabelModel, LabelProblem, Predictor, Run
 from .label_metrics import report, summary
 from .label_splits import Split, cross_validation, held_out, label_matrix
 from .predictions import Predictions
+from .scoring import finite
 from .thresholds import RULES, tune_thresholds
 
 log = logging.getLogger(__name__)
@@ -86,7 +87,7 @@ class LabelTask:
         rows, n = split.rows["test"], len(split.labels)
         probabilities, chosen = manifest.answer(predictor, split.corpus.texts.select(rows))
         test = Predictions(
-            _ids(split, rows), split.labels, _checked(probabilities[:, :n]), chosen[:, :n], split.truth[rows]
+            _ids(split, rows), split.labels, finite(probabilities[:, :n]), chosen[:, :n], split.truth[rows]
         )
         predictions = {"test": test, "prior": self._prior(split, test)}
         if (extra_truth := _extra_truth(split, rows, manifest.extra_labels)).any():
@@ -104,7 +105,7 @@ class LabelTask:
         def validate(probabilities: np.ndarray) -> dict[str, float]:
             truth = split.truth[val]
             scores = summary(
-                probabilities, _checked(probabilities) >= self._thresholds(split, probabilities, truth), truth
+                probabilities, finite(probabilities) >= self._thresholds(split, probabilities, truth), truth
             )
             return {"score": scores[self.metric], **{name: scores[name] for name in MAIN_METRICS}}
 
@@ -134,7 +135,7 @@ class LabelTask:
         probabilities, chosen = manifest.answer(predictor, corpus.texts.select(val))
         if self.thresholds != "model":
             manifest = replace(
-                manifest, calibration=fit_platt(logit(_checked(probabilities[:, :n])).ravel(), truth.ravel())
+                manifest, calibration=fit_platt(logit(finite(probabilities[:, :n])).ravel(), truth.ravel())
             )
             if (extra_truth := _extra_truth(split, val, manifest.extra_labels)).any():
                 manifest = replace(
@@ -168,9 +169,3 @@ def _ids(split: Split, rows: np.ndarray) -> list[str]:
 
 def _extra_truth(split: Split, rows: np.ndarray, labels: list[str]) -> np.ndarray:
     return label_matrix([split.corpus.entries[row].extra_labels for row in rows], labels)
-
-
-def _checked(probabilities: np.ndarray) -> np.ndarray:
-    if not np.isfinite(probabilities).all():
-        raise TalkiesError("The model predicts NaN. Lower trainer.lr, or set trainer.precision=fp32.")
-    return probabilities

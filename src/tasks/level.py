@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import xxhash
 
+from ..data.fingerprints import text_digest
 from ..data.rated import RatedCorpus
 from ..errors import TalkiesError
 from ..models.level.grader import Grader
@@ -13,17 +13,11 @@ from ..models.level.protocols import RatingProblem
 from ..models.protocols import Run
 from ..progress import progress
 from .result import Result, Task
-from .scoring import Columns
+from .scoring import Columns, finite
 
 
 def _table(data: RatedCorpus, rows: np.ndarray, predicted: np.ndarray) -> Columns:
-    if not np.isfinite(predicted).all():
-        raise TalkiesError("The model predicts NaN. Lower trainer.lr, or set trainer.precision=fp32.")
-    return {"id": np.array(data.ids, object)[rows], "true": data.difficulty[rows], "predicted": predicted}
-
-
-def _digest(text: str) -> str:
-    return xxhash.xxh3_64_hexdigest(text.encode())
+    return {"id": np.array(data.ids, object)[rows], "true": data.difficulty[rows], "predicted": finite(predicted)}
 
 
 @dataclass
@@ -45,11 +39,13 @@ class LevelTask(Task):
         result.sides["val"] = _table(data, data.rows["val"], ratings)
         result.data |= {"train": len(train), "val": len(val)}
         result.remarks["Cuts between levels"] = grader.cuts
-        result.predictor, result.learnt_from = grader, sorted({*map(_digest, train), *run.inherited})
+        result.predictor, result.learnt_from = grader, sorted({*map(text_digest, train), *run.inherited})
         return result
 
     def score(self, data: RatedCorpus, predictor: Grader, learnt_from: set[str]) -> Result:
-        if not len(rows := np.array([row for row in data.rows["test"] if _digest(data.texts[row]) not in learnt_from])):
+        if not len(
+            rows := np.array([row for row in data.rows["test"] if text_digest(data.texts[row]) not in learnt_from])
+        ):
             raise TalkiesError("The model learnt from every test excerpt.")
         test = _table(data, rows, predictor.rater.rate([data.texts[row] for row in rows]))
         mean = _table(data, rows, np.full(len(rows), data.difficulty[data.rows["train"]].mean()))

@@ -49,6 +49,12 @@ def as_columns(rows: Sequence[dict[str, Any]]) -> Columns:
     return {name: np.array(cells, object if isinstance(cells[0], str) else float) for name, cells in table.items()}
 
 
+def finite(predicted: np.ndarray) -> np.ndarray:
+    if not np.isfinite(predicted).all():
+        raise TalkiesError("The model predicts NaN. Lower trainer.lr, or set trainer.precision=fp32.")
+    return predicted
+
+
 def goodness(metric: str, value: float) -> float:
     """Higher is better."""
     return -value if metric in LOWER_IS_BETTER else value

@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from ..atomic import atomic_path
-from ..errors import TalkiesError
+from ..errors import TalkiesError, check_format
 
 FORMAT_VERSION = 1
 
@@ -44,8 +44,9 @@ def load_checkpoint(path: Path, network: torch.nn.Module, optimizer: torch.optim
     try:
         with safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
-            if metadata.get("format_version") != str(FORMAT_VERSION):
-                raise TalkiesError(f"{path} is not a checkpoint of format {FORMAT_VERSION}. Upgrade talkies.")
+            if "progress" not in metadata:
+                raise TalkiesError(f"{path} is not a checkpoint of talkies.")
+            check_format(path, int(metadata["format_version"]), FORMAT_VERSION)
             for key in file.keys():  # noqa: SIM118 (the file is not a dict)
                 part, *index, name = key.split("/")
                 if part == "network":

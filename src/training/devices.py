@@ -46,6 +46,11 @@ def inferring(device: torch.device, precision: str = "auto") -> Iterator[None]:
         yield
 
 
+def batch_tokens(device: torch.device) -> int:
+    """For predicting. On a CPU the activations should stay in its cache."""
+    return 2048 if device.type == "cpu" else 32_768
+
+
 def should_compile(wanted: bool | str, device: torch.device, n_weights: int, n_tokens: int) -> bool:
     if wanted != "auto":
         return bool(wanted)

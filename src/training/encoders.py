@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import torch
 import transformers
+import xxhash
 
 from ..errors import TalkiesError
 
@@ -19,7 +20,7 @@ def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> L
     transformers.logging.disable_progress_bar()
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
     try:
-        return load(str(name), **options)
+        return load(str(name), trust_remote_code=False, **options)  # left unset, it asks, and takes a yes
     except (OSError, ValueError) as error:
         reason = str(error).strip().splitlines()[0]
         raise TalkiesError(f"Cannot load the encoder {name}: {reason}") from error
@@ -52,6 +53,13 @@ def layers_of(encoder: torch.nn.Module) -> torch.nn.ModuleList:
 
 def count_weights(module: torch.nn.Module) -> int:
     return sum(weights.numel() for weights in module.parameters())
+
+
+def weights_fingerprint(module: torch.nn.Module) -> str:
+    content = xxhash.xxh3_64(repr(module).encode())
+    for weights in module.state_dict().values():
+        content.update(weights.float().cpu().numpy().tobytes())
+    return content.hexdigest()
 
 
 def freeze_lower_layers(encoder: transformers.PreTrainedModel, count: int) -> None:

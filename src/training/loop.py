@@ -8,15 +8,14 @@ import torch
 from accelerate import Accelerator
 from accelerate.state import AcceleratorState
 from accelerate.utils import send_to_device
-from transformers import PreTrainedModel
 
 from ..errors import TalkiesError
 from .checkpoints import Progress, load_checkpoint, save_checkpoint
-from .devices import choose_accumulation, choose_device, choose_precision, should_compile
-from .encoders import count_weights, layers_of
+from .devices import choose_accumulation, choose_device, choose_precision
 from .monitor import DIVERGED, Monitor
 from .objective import Objective, Schedule, micro_batches
 from .settings import TrainerSettings
+from .speed import attending, speed_up
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +57,8 @@ def _run(
         accelerator.num_processes,
         examples.tokens_each,
     )
-    _speed_up(objective, settings, accelerator, total_steps)
+    n_tokens = total_steps * settings.batch_size * examples.tokens_each // accelerator.num_processes
+    speed_up(objective.encoder, settings, accelerator.device, n_tokens, accumulation)
     objective.network.to(accelerator.device).train()
     optimizer = _adamw(objective, settings)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
@@ -79,7 +79,8 @@ def _run(
             for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
                 group["lr"] = peak * factor
             for batch in batches:
-                with nullcontext() if batch is batches[-1] else accelerator.no_sync(network):
+                syncing = nullcontext() if batch is batches[-1] else accelerator.no_sync(network)
+                with syncing, attending(objective.encoder, settings.attention):
                     loss = network(**send_to_device(batch, accelerator.device, non_blocking=True))
                     accelerator.backward(loss / len(batches))
                 monitor.add(batch, loss)
@@ -124,21 +125,6 @@ def _start(settings: TrainerSettings) -> Accelerator:
     accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="no" if precision == "fp32" else precision)
     log.info("Training on %d x %s in %s.", accelerator.num_processes, device.type, precision)
     return accelerator
-
-
-def _speed_up(objective: Objective, settings: TrainerSettings, accelerator: Accelerator, total_steps: int) -> None:
-    layers = layers_of(objective.encoder)
-    if settings.gradient_checkpointing:
-        if not isinstance(objective.encoder, PreTrainedModel):
-            raise TalkiesError("trainer.gradient_checkpointing needs a Hugging Face encoder.")
-        objective.encoder.gradient_checkpointing_enable({"use_reentrant": False})
-    n_tokens = total_steps * settings.batch_size * objective.examples.tokens_each // accelerator.num_processes
-    if should_compile(settings.compile, accelerator.device, count_weights(layers), n_tokens):
-        log.info("Compiling: the first steps are slow.")
-        torch.compiler.reset()  # an earlier job's graphs would count against the limit on recompiling
-        # Layers share their compiled code, so this starts much sooner than compiling the whole network.
-        for layer in layers:
-            layer.compile()
 
 
 def _adamw(objective: Objective, settings: TrainerSettings) -> torch.optim.Optimizer:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import xxhash
 
 from ..data.fingerprints import code_fingerprint, fingerprint
 from ..features.word_vectors import WordVectors, unit_length
@@ -32,10 +31,9 @@ class SentenceVectors:
 
     @cached_property
     def fingerprint(self) -> str:
-        content = xxhash.xxh3_64(repr(self.model).encode())
-        for weights in self.model.state_dict().values():
-            content.update(weights.float().cpu().numpy().tobytes())
-        return content.hexdigest()
+        from .encoders import weights_fingerprint
+
+        return weights_fingerprint(self.model)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width], of length 1."""

@@ -24,11 +24,12 @@ class TrainerSettings:
     validate_every: int
     checkpoint_every: int | None
     log_every: int
+    attention: str | None = None
 
     def __post_init__(self) -> None:
         check_choice("trainer.device", self.device, ["auto", "cpu", "cuda"])
         check_choice("trainer.precision", self.precision, ["auto", "fp32", "bf16", "fp16"])
-        check_choice("trainer.compile", self.compile, ["auto", True, False])
+        check_choice("trainer.compile", self.compile, ["auto", True, False, "graphs"])
         unset = {"max_steps": None, "patience": None, "checkpoint_every": None, "accumulation": "auto"}
         for name in ("epochs", "batch_size", "validate_every", "log_every", *unset):
             value = getattr(self, name)

@@ -85,9 +85,9 @@ def test_a_messy_folder_becomes_a_sound_corpus(tmp_path):
         "language": ["french.srt"],
         "short": ["stub.srt"],
     }
-    joined = corpus.documents[1]
-    assert joined["units"] == dialogue(2)
-    assert joined["start_ms"][40] == joined["end_ms"][39] + 3000
+    joined = corpus.texts.document(1)
+    assert joined.units == dialogue(2)
+    assert joined.start_ms[40] == joined.end_ms[39] + 3000
     assert corpus.groups[0] == corpus.groups[3] != corpus.groups[1]
     assert len(load_folder(tmp_path, Cleaning(), drop_flagged=True).entries) == 5
 
@@ -98,26 +98,26 @@ def test_discs_are_joined_past_a_stray_time_and_a_running_clock(tmp_path):
     first, second = subrip(dialogue(3, 40)).split("\n21\n")
     write(tmp_path / "b.cd1.srt", first)
     write(tmp_path / "b.cd2.srt", f"21\n{second}")
-    a, b = load_folder(tmp_path, Cleaning(), require_labels=False).documents["start_ms"]
+    a, b = load_folder(tmp_path, Cleaning(), require_labels=False).texts.column("start_ms")
     assert (a[21], b[20]) == (62_000 + 3000, 63_000)
 
 
 def test_the_cache_goes_by_content_and_settings(tmp_path):
     write(tmp_path / "labels.csv", "file,labels\na.srt,x\n")
     file = write(tmp_path / "a.srt", subrip(["[sighs] Yes."]))
-    assert load_folder(tmp_path, Cleaning()).documents[0]["units"] == ["Yes."]
-    assert load_folder(tmp_path, Cleaning(sounds=False)).documents[0]["units"] == ["[sighs] Yes."]
+    assert load_folder(tmp_path, Cleaning()).texts.document(0).units == ["Yes."]
+    assert load_folder(tmp_path, Cleaning(sounds=False)).texts.document(0).units == ["[sighs] Yes."]
     before = file.stat()
     write(file, subrip(["[sighs] Nah."]))
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert load_folder(tmp_path, Cleaning()).documents[0]["units"] == ["Nah."]
+    assert load_folder(tmp_path, Cleaning()).texts.document(0).units == ["Nah."]
 
 
 def test_many_files_are_read_by_workers_in_order(tmp_path):
     for n in range(230):
         write(tmp_path / f"{n:03}.srt", subrip([f"Number {n}."]))
     corpus = load_folder(tmp_path, Cleaning(), require_labels=False)
-    assert list(corpus.documents["units"]) == [[f"Number {n}."] for n in range(230)]
+    assert list(corpus.texts.column("units")) == [[f"Number {n}."] for n in range(230)]
 
 
 def test_nothing_left_says_why(tmp_path):
@@ -148,7 +148,7 @@ def test_hugging_face_label_columns(tmp_path, values, feature, expected):
     assert [(entry.labels, entry.split) for entry in corpus.entries] == list(
         zip(expected, ["train", "val"], strict=True)
     )
-    assert list(corpus.documents["units"]) == [["It rained.", "We left."], ["Hello."]]
+    assert list(corpus.texts.column("units")) == [["It rained.", "We left."], ["Hello."]]
 
 
 @given(st.integers(0, 1000))

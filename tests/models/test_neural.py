@@ -59,7 +59,7 @@ def test_backends_agree_and_batching_does_not_matter(neural_run):
 
 
 def test_modernbert_trains_on_padded_batches_and_exports(tmp_path, monkeypatch):
-    monkeypatch.setattr(onnx_export, "_quantise_by_tensor", onnx_export._quantise_by_block)  # as the real one needs
+    monkeypatch.setattr(onnx_export, "_quantise_matrices", onnx_export._quantise_by_block)  # as the real one needs
     tokenizer = transformers.AutoTokenizer.from_pretrained(TINY_ENCODER)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     special = dict.fromkeys(["pad_token_id", "bos_token_id", "eos_token_id", "cls_token_id", "sep_token_id"], 0)

@@ -7,7 +7,7 @@ import time
 import pytest
 import torch
 from safetensors.torch import load_file
-from support import ROOT, TINY, metrics_of, train
+from support import ROOT, TINY, metrics_of, read_csv, train
 from talkies.models.neural.network import ChunkClassifier
 from talkies.training import devices
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -38,17 +38,42 @@ def test_saving_memory_does_not_change_the_result(reference, tmp_path, option):
     assert_same_training(train(tmp_path, *TINY, option), reference)
 
 
-def test_two_processes_give_the_same_metrics_in_one_folder(reference, tmp_path):
+def environment():
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2"]
-    command = [*launch, f"--main_process_port={port}", "-m", "src.train", *TINY, "trainer.device=cpu"]
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "GLOO_SOCKET_IFNAME": "lo"}
-    subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=300)
-    [run] = (tmp_path / "runs").iterdir()
+    return os.environ | {"PYTHONPATH": str(ROOT), "GLOO_SOCKET_IFNAME": "lo", "MASTER_PORT": str(port)}
+
+
+def assert_shared_one_run(folder, reference):
+    [run] = (file.parent for file in folder.rglob("metrics.json"))
+    assert len(list((folder / "runs").iterdir())) == 1
     assert "2 x cpu" in (run / "train.log").read_text()
     assert_same_training(run, reference)
+    for name in ("val_predictions.csv", "test_predictions.csv"):  # each film once
+        assert [row["id"] for row in read_csv(run / name)] == [row["id"] for row in read_csv(reference / name)]
+
+
+def test_two_machines_give_the_same_metrics_in_one_folder(reference, tmp_path):
+    settings = environment()
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2"]
+    launch += ["--num_machines=2", "--main_process_ip=127.0.0.1", f"--main_process_port={settings['MASTER_PORT']}"]
+    job = ["-m", "src.train", *TINY, "trainer.device=cpu"]
+    machines = [subprocess.Popen([*launch, f"--machine_rank={n}", *job], cwd=tmp_path, env=settings) for n in (0, 1)]
+    assert [machine.wait(300) for machine in machines] == [0, 0]
+    assert_shared_one_run(tmp_path, reference)
+
+
+def test_the_tasks_of_one_submitit_job_share_a_run(reference, tmp_path):
+    launcher = ["-m", "hydra/launcher=submitit_local", "hydra.launcher.tasks_per_node=2"]
+    command = [sys.executable, "-m", "src.train", *launcher, *TINY, "trainer.device=cpu"]
+    subprocess.run(command, cwd=tmp_path, env=environment(), check=True, timeout=300)
+    assert_shared_one_run(tmp_path, reference)
+
+
+def test_another_attention_kernel_trains_alike_and_is_not_exported(reference, tmp_path):
+    assert_same_training(train(tmp_path, *TINY, "trainer.attention=eager"), reference)
+    assert "eager" not in (tmp_path / "export/model/encoder/config.json").read_text()
 
 
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path):

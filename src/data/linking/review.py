@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from ...atomic import atomic_path
-from ...errors import TalkiesError
+from ...errors import TalkiesError, check_format
 from ..tables import Table, read_table, write_table
 from .catalogue import Film, films_by_id
 from .matching import Match
@@ -67,7 +67,7 @@ def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches:
     review = _Sheet(folder / f"{prefix}review.csv", REVIEW_COLUMNS).load()
     # What the last run wrote. A cell that differs from it is the user's.
     state_path = folder / f".{prefix}link.json"
-    written: dict[str, dict[str, str]] = json.loads(state_path.read_bytes())["files"] if state_path.exists() else {}
+    written = _last_written(state_path) if state_path.exists() else {}
 
     found = {
         file: (item, match)
@@ -104,6 +104,15 @@ def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches:
     with atomic_path(state_path) as partial:
         partial.write_text(json.dumps({"format_version": STATE_FORMAT, "files": written}))
     return Counter(review.rows[file]["status"] for file in found)
+
+
+def _last_written(path: Path) -> dict[str, dict[str, str]]:
+    try:
+        state = json.loads(path.read_bytes())
+        check_format(path, state["format_version"], STATE_FORMAT)
+        return state["files"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise TalkiesError(f"{path} is damaged. Delete it, and every row of labels.csv counts as your own.") from error
 
 
 def _status(item: Item, match: Match) -> str:

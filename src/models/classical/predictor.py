@@ -52,11 +52,15 @@ class ClassicalPredictor:
 def load(folder: Path, runtime: Runtime) -> ClassicalPredictor:
     def arrays(name: str) -> dict:
         with np.load(folder / f"{name}.npz") as saved:
-            return {key: saved[key][()] for key in saved}
+            return dict(saved)
 
     settings, features = json.loads((folder / "classical.json").read_text()), arrays("features")
-    selected, label_sets = features.pop("selected"), features.pop("label_sets")
     learners = [_LEARNERS[name](**arrays(f"learner{i}")) for i, name in enumerate(settings["learners"])]
     return ClassicalPredictor(
-        LemmaTerms(**settings["terms"]), Tfidf(**features), selected, settings["method"], learners, label_sets
+        LemmaTerms(**settings["terms"]),
+        Tfidf.stored(features),
+        features["selected"],
+        settings["method"],
+        learners,
+        features["label_sets"],
     )

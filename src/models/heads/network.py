@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoTokenizer
 
 from ...data.chunks import Chunking
-from ...training.devices import choose_device, inferring
+from ...training.devices import batch_tokens, choose_device, inferring
 from ...training.encoders import from_hub, load_encoder
 from ..neural.tokenising import tokenizer_and_chunking
 
@@ -41,13 +41,10 @@ class TokenScorer(nn.Module):
             return self.head(states.float())
 
     def score(self, windows: Sequence[np.ndarray]) -> list[np.ndarray]:
-        """[tokens, outputs] for each window of ids. Windows of like length go together."""
+        """[tokens, outputs] for each window of ids."""
         device, skipped = self.head.weight.device, len(self.chunking.prefix)
-        order = np.argsort([-len(window) for window in windows], kind="stable")
         scores: dict[int, np.ndarray] = {}
-        while (start := len(scores)) < len(windows):
-            size = max((2048 if device.type == "cpu" else 32_768) // (len(windows[order[start]]) + 2), 1)
-            rows = order[start : start + size]
+        for rows in self.chunking.batches(windows, batch_tokens(device)):
             batch = stacked(self.chunking, [windows[row] for row in rows])
             with inferring(device):
                 outputs = self(**{name: tensor.to(device) for name, tensor in batch.items()}).cpu().numpy()

@@ -43,7 +43,7 @@ class Blend:
     def fit(self, problem: RatingProblem, run: Run) -> BlendRater:
         from scipy.optimize import minimize
 
-        if isinstance(self.runs, str) or len(self.runs) < 2:
+        if len(self.runs) < 2:
             raise TalkiesError("A blend needs two or more runs: 'model.runs=[RUN_A,RUN_B]'.")
         earlier = [run.open_earlier(path, "level") for path in self.runs]
         members = [load_predictor(e.kind, e.folder, Runtime(run.trainer.device)).rater for e in earlier]

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import torch
@@ -21,7 +20,7 @@ from ..protocols import EarlierRun, LabelProblem, Run
 from ..teaching import soft_targets
 from ..training_run import train
 from .examples import SampledChunks
-from .fitted import N_CHECKED, FittedEncoder
+from .fitted import FittedEncoder, onnx_examples
 from .losses import make_loss, smoothed_shares
 from .network import ChunkClassifier, ExtraTargets, Head, MeanOfTokens
 from .predictor import ChunkedPredictor
@@ -53,7 +52,7 @@ class FinetunedEncoder:
     def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
         network, tokenizer, chunking = self.build(problem, run)
         train(self.objective(problem, run, network, tokenizer, chunking), run)
-        examples = list(islice(problem.validation_texts.derive(token_step(tokenizer)), N_CHECKED * self.onnx))
+        examples = onnx_examples(problem.validation_texts, tokenizer) if self.onnx else []
         engine = TorchEngine.for_inference(network.encoder, network.head, run.trainer.device)
         return FittedEncoder(tokenizer, chunking, engine, run, examples)
 

@@ -4,11 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tokenizers import Tokenizer
+
+from ...data.stored import StoredTexts
 from ...data.texts import Row
+from ...features.tokens import token_step
 from ..protocols import Run
 from .predictor import ChunkedPredictor
 
-N_CHECKED = 8  # documents on which ONNX is compared with torch
+_N_CHECKED = 8
+
+
+def onnx_examples(texts: StoredTexts, tokenizer: Tokenizer) -> list[Row]:
+    """The few documents on which ONNX is compared with torch."""
+    return token_step(tokenizer).apply([texts.document(i) for i in range(min(len(texts), _N_CHECKED))])
 
 
 @dataclass

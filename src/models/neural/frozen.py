@@ -1,17 +1,16 @@
 """A frozen sentence-transformers encoder, with logistic regression on the mean of its chunk vectors."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import torch
-import xxhash
 
 from ...data.texts import Row, Step, Texts
 from ...features.tokens import token_step
+from ...training.encoders import weights_fingerprint
 from ..logistic import fit_logistic
 from ..protocols import LabelProblem, Run
-from .fitted import N_CHECKED, FittedEncoder
+from .fitted import FittedEncoder, onnx_examples
 from .network import Head, SentenceEncoder
 from .tokenising import tokenizer_and_chunking
 from .torch_engine import TorchEngine
@@ -55,13 +54,10 @@ class FrozenEncoder:
             self.max_tokens,
             self.max_chunks,
         )
-        content = xxhash.xxh3_64(repr(encoder).encode())
-        for weights in encoder.state_dict().values():
-            content.update(weights.numpy().tobytes())
         head = Head(encoder.width, len(problem.labels), "mean")
         engine = TorchEngine.for_inference(encoder, head, run.trainer.device)
-        examples = list(islice(problem.texts.derive(token_step(tokenizer)), N_CHECKED * self.onnx))
-        predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, content.hexdigest())
+        examples = onnx_examples(problem.texts, tokenizer) if self.onnx else []
+        predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, weights_fingerprint(encoder))
 
         vectors = predictor.embed(problem.texts)
         centre, spread = vectors.mean(0), vectors.std(0) + 1e-6

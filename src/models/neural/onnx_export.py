@@ -15,6 +15,7 @@ import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch.export import Dim
+from transformers import PreTrainedModel
 
 from ...data.texts import Row
 from ..protocols import Runtime
@@ -49,7 +50,7 @@ def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
         with _quiet():
             _write(reference.engine, folder)
             differences["onnx"] = difference(fp32)
-            for quantise in (_quantise_by_tensor, _quantise_by_block):
+            for quantise in (_quantise_matrices, _quantise_by_block):
                 quantise(fp32, int8)
                 differences["int8"] = difference(int8)
                 if differences["int8"] <= TOLERANCE["int8"] / 2:
@@ -64,6 +65,9 @@ def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
 
 
 def _write(engine: TorchEngine, folder: Path) -> None:
+    for module in engine.encoder.modules():
+        if isinstance(module, PreTrainedModel):  # the fused kernel becomes a graph that checks every weight for NaN
+            module.set_attn_implementation("eager")
     ids, mask = torch.ones((3, 8), dtype=torch.long), torch.ones((3, 8), dtype=torch.long)
     mask[0, -2:] = 0  # tracing a full mask would drop the masking
     any_shape = {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
@@ -105,7 +109,7 @@ def small_graph(
 def _quantise_with_four_bit_words(source: Path, target: Path) -> None:
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
-    quantize_dynamic(source, target, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+    _quantise_matrices(source, target)
     tables = MatMulNBitsQuantizer(
         onnx.load(target),
         block_size=64,
@@ -117,9 +121,14 @@ def _quantise_with_four_bit_words(source: Path, target: Path) -> None:
     onnx.save(tables.model.model, target)
 
 
-def _quantise_by_tensor(source: Path, target: Path) -> None:
+def _quantise_by_tensor(source: Path, target: Path, operations: list[str] | None = None) -> None:
     """The fastest to run. The range is reduced because full products overflow on CPUs without VNNI."""
-    quantize_dynamic(source, target, per_channel=True, reduce_range=True)
+    quantize_dynamic(source, target, operations, per_channel=True, reduce_range=True)
+
+
+def _quantise_matrices(source: Path, target: Path) -> None:
+    """Not the word table: one scale for all of it costs accuracy, and saves no time."""
+    _quantise_by_tensor(source, target, ["MatMul"])
 
 
 def _quantise_by_block(source: Path, target: Path) -> None:

@@ -1,6 +1,7 @@
 """Predict from every chunk of each document, whichever library runs the network."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from tokenizers import Tokenizer
 
-from ...data.chunks import Chunking
+from ...data.chunks import Chunking, Stacked
 from ...data.texts import Row, Texts
 from ...errors import TalkiesError, check_choice
 from ...features.tokens import token_step
@@ -18,13 +19,14 @@ from ..protocols import Runtime
 
 BACKENDS = ("auto", "torch", "onnx", "int8")
 ONNX_FILES = {"onnx": "encoder.onnx", "int8": "encoder.int8.onnx"}
+_TOKENS_AT_ONCE = 2**19
 
 
 class Engine(Protocol):
     batch_tokens: int
 
-    def encode(self, input_ids: np.ndarray, attention_mask: np.ndarray | None) -> np.ndarray:
-        """[chunks, tokens] -> [chunks, width]"""
+    def encode(self, batches: Iterable[Stacked]) -> np.ndarray:
+        """[chunks, width], for the chunks of all batches in order."""
 
     def classify(self, vectors: np.ndarray) -> np.ndarray:
         """One document's [chunks, width] -> probabilities [labels]"""
@@ -47,13 +49,13 @@ class ChunkedPredictor:
         return np.array([self.engine.classify(vectors) for vectors in self.chunk_vectors(rows)])
 
     def chunk_vectors(self, rows: Iterable[Row]) -> Iterator[np.ndarray]:
-        """[chunks, width] for each document. Only a few batches' worth of documents are held at once."""
+        """[chunks, width] for each document. Only some tens of films are held at once."""
         waiting: list[list[np.ndarray]] = []
         n_tokens = 0
         for row in rows:
             waiting.append(self.chunking.covering(row["ids"]))
             n_tokens += sum(map(len, waiting[-1]))
-            if n_tokens >= 16 * self.engine.batch_tokens:
+            if n_tokens >= _TOKENS_AT_ONCE:
                 yield from self._encode(waiting)
                 waiting, n_tokens = [], 0
         if waiting:
@@ -61,13 +63,9 @@ class ChunkedPredictor:
 
     def _encode(self, documents: list[list[np.ndarray]]) -> list[np.ndarray]:
         windows = [window for document in documents for window in document]
-        order = np.argsort([-len(window) for window in windows], kind="stable")  # short ones are padded together
-        encoded, start = [], 0
-        while start < len(order):
-            size = max(self.engine.batch_tokens // (len(windows[order[start]]) + 2), 1)
-            encoded.append(self.engine.encode(*self.chunking.stack([windows[i] for i in order[start : start + size]])))
-            start += size
-        vectors = np.concatenate(encoded)[np.argsort(order)]
+        batches = self.chunking.batches(windows, self.engine.batch_tokens)
+        vectors = self.engine.encode(self.chunking.stack([windows[i] for i in batch]) for batch in batches)
+        vectors = vectors[np.argsort(np.concatenate(batches))]
         return np.split(vectors, np.cumsum([len(document) for document in documents])[:-1])
 
     def save(self, folder: Path) -> None:
@@ -87,7 +85,9 @@ def _load_engine(folder: Path, runtime: Runtime) -> Engine:
     check_choice("backend", runtime.backend, BACKENDS)
     backend, device = runtime.backend, runtime.device
     if backend == "auto":
-        if device != "cpu":
+        if device == "auto" and not _may_have_gpu():
+            device = "cpu"
+        elif device != "cpu":
             from ...training.devices import choose_device
 
             device = str(choose_device(device))
@@ -103,3 +103,8 @@ def _load_engine(folder: Path, runtime: Runtime) -> Engine:
     from .onnx_engine import OnnxEngine
 
     return OnnxEngine(folder, ONNX_FILES[backend])
+
+
+def _may_have_gpu() -> bool:
+    """Asking torch would take seconds. These are the devices of NVIDIA's, WSL's and AMD's drivers."""
+    return os.name == "nt" or any(Path("/dev", name).exists() for name in ("nvidiactl", "dxg", "kfd"))

@@ -1,6 +1,7 @@
 """Run the network with torch, and keep it in an export."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from ...training.devices import choose_device, choose_precision, inferring
+from ...data.chunks import Stacked
+from ...training.devices import batch_tokens, choose_device, choose_precision, inferring
 from .network import Head, MeanOfTokens, SentenceEncoder
 
 _ENCODERS = {encoder.library: encoder for encoder in (MeanOfTokens, SentenceEncoder)}
@@ -22,7 +24,7 @@ class TorchEngine:
     precision: str
 
     def __post_init__(self) -> None:
-        self.batch_tokens = 2048 if self.device.type == "cpu" else 32_768
+        self.batch_tokens = batch_tokens(self.device)
         self.encoder.to(self.device).eval()
         self.head.to(self.device)
 
@@ -32,10 +34,14 @@ class TorchEngine:
         device = choose_device(device_name)
         return cls(encoder, head, device, choose_precision("auto" if device.type == "cuda" else "fp32", device))
 
-    def encode(self, input_ids: np.ndarray, attention_mask: np.ndarray | None) -> np.ndarray:
-        inputs = [torch.from_numpy(array).to(self.device) for array in (input_ids, attention_mask) if array is not None]
+    def encode(self, batches: Iterable[Stacked]) -> np.ndarray:
+        """Nothing is read back until the end, so a GPU works on one batch while the next is made."""
         with inferring(self.device, self.precision):
-            return self.encoder(*inputs).cpu().numpy()
+            vectors = [
+                self.encoder(*(torch.from_numpy(a).to(self.device, non_blocking=True) for a in batch if a is not None))
+                for batch in batches
+            ]
+            return torch.cat(vectors).cpu().numpy()
 
     @torch.inference_mode()
     def classify(self, vectors: np.ndarray) -> np.ndarray:

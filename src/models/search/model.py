@@ -8,11 +8,11 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from ...data.fingerprints import fingerprint
+from ...data.lookup import look_up
 from ...data.stored import StoredTexts
 from ...data.texts import Row
 from ...features.running_words import RunningWords
-from ...features.word_vectors import WordVectors
-from ...features.words import look_up
+from ...features.word_vectors import WordVectors, unit_length
 from ...training.sentence_encoders import SentenceVectors
 from ..protocols import Run
 from ..tfidf.ridge import solve_ridge
@@ -68,7 +68,7 @@ class SearchModel:
             """By the embeddings alone."""
             model = assembled(vectors)
             works, wanted = (np.stack(list(map(model.mean_vector, rows))) for rows in (collection, queries))
-            works = (works - works.mean(0)) / np.linalg.norm(works - works.mean(0), axis=1, keepdims=True).clip(1e-9)
+            works = unit_length(works - works.mean(0))
             return problem.validate(list(np.argsort(-(wanted - wanted.mean(0)) @ works.T, 1)))
 
         films_ids, plot_ids, other_ids = ([_ids(terms, row) for row in rows] for rows in (films, plots, others))

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import xxhash
 
+from ...data.lookup import look_up
 from ...data.texts import Row, Step
 from ...features.running_words import RunningWords
 from ...features.word_vectors import WordVectors, sums_by_group, unit_length
-from ...features.words import look_up
 from ..protocols import Runtime
 
 if TYPE_CHECKING:

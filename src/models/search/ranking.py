@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ...data.lookup import look_up
 from ...data.texts import Row
-from ...features.words import look_up
 from .predictor import SIGNALS, STEMS, SearchPredictor, passage_of_each_word
 
 # In a whole film a word's tenth mention still says something, so saturation comes late.

@@ -1,13 +1,16 @@
 """From each unit's chance of starting a segment to the boundaries that are expected to score best."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from .cuts import best_cuts, length_prior
 from .protocols import SegmentProblem
 
+_FILE = "decoders.json"
 _TRIED = {"windows": (0.0, 0.5, 1.0, 2.0), "evenness": (0.02, 0.05, 0.2, 0.5, 1.0, 2.0)}
 
 
@@ -40,9 +43,12 @@ class Decoders:
     free: Decoder = Decoder()
     counted: Decoder = Decoder(evenness=0.5)
 
+    def save(self, folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(asdict(self), indent=2))
+
     @classmethod
-    def stored(cls, fields: dict[str, dict[str, float]]) -> "Decoders":
-        return cls(Decoder(**fields["free"]), Decoder(**fields["counted"]))
+    def load(cls, folder: Path) -> "Decoders":
+        return cls(**{name: Decoder(**fields) for name, fields in json.loads((folder / _FILE).read_text()).items()})
 
     @classmethod
     def tuned(cls, chances: Sequence[np.ndarray], problem: SegmentProblem) -> "Decoders":

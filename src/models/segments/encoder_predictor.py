@@ -1,8 +1,7 @@
 """A fine-tuned encoder that reads a marker before each unit, over sliding windows."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -58,9 +57,8 @@ class EncoderSegmenter:
 
     def save(self, folder: Path) -> None:
         self.scorer.save(folder)
-        (folder / "decoders.json").write_text(json.dumps(asdict(self.decoders), indent=2))
+        self.decoders.save(folder)
 
 
 def load(folder: Path, runtime: Runtime) -> EncoderSegmenter:
-    decoders = Decoders.stored(json.loads((folder / "decoders.json").read_text()))
-    return EncoderSegmenter(TokenScorer.load(folder, runtime.device), decoders)
+    return EncoderSegmenter(TokenScorer.load(folder, runtime.device), Decoders.load(folder))

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from ...data.texts import Texts
+from ..protocols import Exportable
 
 if TYPE_CHECKING:
     from ...data.segmented import Truth
@@ -25,14 +25,10 @@ class Gaps(Protocol):
         """Indices of the units that start a segment, never 0; with `count`, for that many segments."""
 
 
-class SegmentPredictor(Protocol):
+class SegmentPredictor(Exportable, Protocol):
     """It may also have `alternatives(texts)`: each text's `Gaps` under every setting that was tried."""
 
-    kind: str
-
     def gaps(self, texts: Texts) -> Iterator[Gaps]: ...
-
-    def save(self, folder: Path) -> None: ...
 
 
 @dataclass(frozen=True)

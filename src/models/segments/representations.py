@@ -8,10 +8,9 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-import xxhash
 
 from ...data.document import PARAGRAPH_MARK
-from ...data.fingerprints import fingerprint
+from ...data.fingerprints import fingerprint, text_digest
 from ...data.texts import Row, Step, Texts
 from ...features.running_words import RunningWords
 from ...features.word_vectors import WordVectors
@@ -62,7 +61,7 @@ def _trained(novels: dict[str, str], texts: list[str]) -> list[Row]:
 
     rows = []
     for text in texts:
-        words, novel = RunningWords.of(text), novels.get(xxhash.xxh3_64_hexdigest(text.encode()))
+        words, novel = RunningWords.of(text), novels.get(text_digest(text))
         model = Word2Vec(vector_size=100, window=5, min_count=1, sg=1, workers=1, seed=0)
         for stage in filter(None, [novel and sentences(RunningWords.of(novel)), sentences(words)]):
             model.build_vocab(stage, update=bool(model.wv.key_to_index))

@@ -1,15 +1,14 @@
 """Run the word network with ONNX Runtime, without torch."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from ...data.lookup import look_up
 from ...data.texts import Row, Texts
 from ...features.lines import BLOCKS, LINES, N_LOOKS, N_REPEATS
-from ...features.words import look_up
 from ..calibration import sigmoid
 from ..neural.onnx_engine import one_thread_session
 from ..protocols import Runtime
@@ -74,9 +73,10 @@ class WordSegmenter:
     def save(self, folder: Path) -> None:
         (folder / "network.onnx").write_bytes(self.graph)
         np.save(folder / "vocabulary.npy", self.vocabulary)
-        (folder / "decoders.json").write_text(json.dumps(asdict(self.decoders), indent=2))
+        self.decoders.save(folder)
 
 
 def load(folder: Path, runtime: Runtime) -> WordSegmenter:
-    decoders = Decoders.stored(json.loads((folder / "decoders.json").read_text()))
-    return WordSegmenter((folder / "network.onnx").read_bytes(), np.load(folder / "vocabulary.npy"), decoders)
+    return WordSegmenter(
+        (folder / "network.onnx").read_bytes(), np.load(folder / "vocabulary.npy"), Decoders.load(folder)
+    )
