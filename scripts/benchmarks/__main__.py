@@ -9,15 +9,23 @@ from pathlib import Path
 
 from .inputs import write_films
 
-BENCHMARKS = ["train", "read", "classify", "link", "segment", "library"]
+BENCHMARKS = "train sampling embed encoder tfidf sweep read classify link segment library scale".split()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
     parser.add_argument("--data", type=Path, help="a labelled folder of .srt files (default: 500 generated films)")
-    parser.add_argument("--experiment", help="for train (default: genre_modernbert on a GPU, else genre_tiny)")
+    parser.add_argument(
+        "--experiment", help="for train and sampling (default: genre_modernbert on a GPU, else genre_tiny)"
+    )
     parser.add_argument("--steps", type=int, default=40, help="for train: how many are timed")
+    parser.add_argument(
+        "--model", type=Path, help="for encoder: a neural run on --data (default: a short one is trained)"
+    )
+    parser.add_argument("--films", type=int, help="for encoder and embed: use only this many")
+    parser.add_argument("--times", type=int, default=10, help="for scale: how many times the data the largest input is")
+    parser.add_argument("--only", nargs="+", metavar="COMMAND", help="for scale: the commands to time (default: all)")
     parser.add_argument("--index", type=Path, help="for library: where to keep the index (default: nowhere)")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):

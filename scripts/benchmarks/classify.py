@@ -6,6 +6,7 @@ from .timing import PEERS, TALKIES, race
 
 
 def run(options: Namespace) -> None:
+    race("Help", {"talkies --help": [TALKIES, "--help"]}, 5)
     films = sorted(options.data.rglob("*.srt"))
     for files, rounds in ((films[:1], 5), (films[:500], 2)):
         commands = {

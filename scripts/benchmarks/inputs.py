@@ -2,6 +2,8 @@
 
 import gzip
 import random
+import re
+import shutil
 from datetime import timedelta
 from pathlib import Path
 
@@ -15,6 +17,9 @@ from talkies.harness.config import PACKAGE_FOLDER
 
 TITLE_TYPES = {"tvEpisode": 0.77, "short": 0.095, "movie": 0.065, "video": 0.028, "tvSeries": 0.028, "tvMovie": 0.014}
 BLOCK = 500_000
+GENRES = ["Action", "Adventure", "Comedy", "Crime", "Drama", "Romance", "Thriller"]
+SPLITS = ["train"] * 4 + ["val", "test"]
+_WORD = re.compile(rb"(?<![\w<&/{])([A-Za-z']+)")
 
 
 def write_films(folder: Path, count: int) -> Path:
@@ -28,7 +33,23 @@ def write_films(folder: Path, count: int) -> Path:
             for i in range(1200)
         )
         (folder / f"{film}.srt").write_text(srt.compose(cues))
-    (folder / "labels.csv").write_text("id,labels\n" + "".join(f"{film},{film % 19}\n" for film in range(count)))
+    rows = (f"{film},{GENRES[film % len(GENRES)]},{SPLITS[film % len(SPLITS)]}\n" for film in range(count))
+    (folder / "labels.csv").write_text("imdb_id,genres,split\n" + "".join(rows))
+    return folder
+
+
+def write_multiple(source: Path, folder: Path, times: int) -> Path:
+    """Each film that many times, with its words shuffled among its cues so that no two are near-duplicates."""
+    folder.mkdir()
+    header, *rows = (source / "labels.csv").read_text().splitlines(keepends=True)  # the id is the first column
+    (folder / "labels.csv").write_text(header + "".join(f"c{copy}x{row}" for copy in range(times) for row in rows))
+    draw = np.random.default_rng(0)
+    for file in source.rglob("*.srt"):
+        pieces = np.array(_WORD.split(file.read_bytes()), object)
+        shutil.copyfile(file, folder / f"c0x{file.name}")
+        for copy in range(1, times):
+            draw.shuffle(pieces[1::2])
+            (folder / f"c{copy}x{file.name}").write_bytes(b"".join(pieces.tolist()))
     return folder
 
 

@@ -1,27 +1,26 @@
 """Our loop against Hugging Face's Trainer: the same network, weights, precision and batches."""
 
+import math
 import os
 import tempfile
 import time
+import traceback
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-import hydra
 import torch
 from accelerate.state import AcceleratorState
-from talkies import Cleaning
-from talkies.harness.config import CONFIG_FOLDER, build, checked_call, plain
-from talkies.inference.export import open_earlier
-from talkies.models.protocols import Run
 from talkies.training import devices, loop
 from talkies.training.encoders import count_weights, layers_of
 from talkies.training.objective import Batch, Objective, Schedule
-from talkies.training.settings import TrainerSettings
 from torch.optim.optimizer import register_optimizer_step_post_hook
 from transformers import PrinterCallback, Trainer, TrainingArguments
+
+from .experiments import Experiment
+from .hardware import DEVICE, HAS_GPU, WHERE
 
 WARM_UP_STEPS = 10
 ROUNDS = 2
@@ -41,26 +40,12 @@ class ReturnsLoss(torch.nn.Module):
 
 
 def run(options: Namespace) -> None:
-    os.environ.setdefault("CUDA_VISIBLE_DEVICES", "0")  # Trainer would spread over every GPU
-    device = devices.choose_device("auto")
-    experiment = options.experiment or ("genre_modernbert" if device.type == "cuda" else "genre_tiny")
-    with hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"):
-        cfg = hydra.compose("train", [f"+experiment={experiment}"])
-    task, model, settings = (
-        build(cfg, "task"),
-        build(cfg, "model"),
-        checked_call(TrainerSettings, "trainer", plain(cfg.trainer)),
-    )
-    [split] = task.splits(build(cfg, "data", path=options.data, cleaning=Cleaning()))
-    problem, context = (
-        task.problem(split, split.rows["train"], split.rows["val"]),
-        Run(Path(), 0, settings, open_earlier),
-    )
+    experiment = Experiment.named(options.experiment or ("genre_modernbert" if HAS_GPU else "genre_tiny"), options.data)
+    device, settings = DEVICE, experiment.run.trainer
     precision, n_steps = devices.choose_precision(settings.precision, device), WARM_UP_STEPS + options.steps
 
     def fresh_objective() -> Objective:
-        objective = model.objective(problem, context, *model.build(problem, context))
-        return replace(objective, validate=lambda _: {"score": 0.0})
+        return replace(experiment.objective(), validate=lambda _: {"score": 0.0})
 
     sample = fresh_objective()
     examples = sample.examples
@@ -71,9 +56,9 @@ def run(options: Namespace) -> None:
     whole_run = 2500 * settings.epochs * examples.tokens_each
     compiled = devices.should_compile(settings.compile, device, count_weights(layers_of(sample.encoder)), whole_run)
 
-    def ours(objective: Objective, folder: str) -> None:
-        timed_run = replace(settings, max_steps=n_steps, validate_every=n_steps, compile=compiled)
-        loop.fit(objective, timed_run, 0, Path(folder))
+    def ours(**changes: object) -> Callable[[Objective, str], object]:
+        timed_run = replace(settings, max_steps=n_steps, validate_every=n_steps, **changes)
+        return lambda objective, folder: loop.fit(objective, timed_run, 0, Path(folder))
 
     def trainer(accumulation: int = 1, compile: bool = False) -> Callable[[Objective, str], None]:
         def train(objective: Objective, folder: str) -> None:
@@ -104,17 +89,21 @@ def run(options: Namespace) -> None:
 
         return train
 
-    racers = {"talkies" + ", compiled" * compiled: ours, "Trainer": trainer()}
+    racers = {"talkies" + ", compiled" * compiled: ours(compile=compiled), "Trainer": trainer()}
     if passes > 1:
         racers[f"Trainer, steps cut into {passes} passes as ours are"] = trainer(accumulation=passes)
     if device.type == "cuda":
         racers["Trainer, compiled"] = trainer(compile=True)
+        racers["talkies, compile=graphs"] = ours(compile="graphs")
+        racers["talkies, attention=flex_attention"] = ours(compile=True, attention="flex_attention")
+        racers["talkies, both"] = ours(compile="graphs", attention="flex_attention")
     results = [
         {name: _time_steps(train, fresh_objective(), n_steps) for name, train in racers.items()} for _ in range(ROUNDS)
     ]
 
-    where = torch.cuda.get_device_name() if device.type == "cuda" else "the CPU"
-    print(f"\nTraining {cfg.model.encoder} on {where} in {precision}, {options.steps} steps (best of {ROUNDS})")
+    print(
+        f"\nTraining {experiment.cfg.model.encoder} on {WHERE} in {precision}, {options.steps} steps (best of {ROUNDS})"
+    )
     best = {name: min(result[name][1] for result in results) for name in racers}
     for name, seconds in best.items():
         ratio, warm_up = seconds / next(iter(best.values())), results[0][name][0]
@@ -123,7 +112,7 @@ def run(options: Namespace) -> None:
         )
 
 
-def _time_steps(train: Callable[[Objective, str], None], objective: Objective, n_steps: int) -> tuple[float, float]:
+def _time_steps(train: Callable[[Objective, str], object], objective: Objective, n_steps: int) -> tuple[float, float]:
     """Seconds until warm, and from then to the last step. Both loops are timed by their optimiser's steps."""
     times = [time.perf_counter()]
 
@@ -134,5 +123,9 @@ def _time_steps(train: Callable[[Objective, str], None], objective: Objective, n
 
     # Trainer leaves some of its settings in the environment, where the next racer would find them.
     with register_optimizer_step_post_hook(stepped), patch.dict(os.environ), tempfile.TemporaryDirectory() as folder:
-        train(objective, folder)
+        try:
+            train(objective, folder)
+        except Exception:  # a kernel that this GPU lacks must not cost the other racers their figures
+            traceback.print_exc()
+            return math.inf, math.inf
     return times[WARM_UP_STEPS] - times[0], times[n_steps] - times[WARM_UP_STEPS]

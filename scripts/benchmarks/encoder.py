@@ -1,0 +1,41 @@
+"""An exported encoder on the CPU, from files to probabilities, against the same encoder in torch."""
+
+import csv
+import time
+from argparse import Namespace
+
+import numpy as np
+from talkies import Classifier
+from talkies.tasks.label_metrics import summary
+from talkies.tasks.label_splits import label_matrix
+
+from .experiments import neural_run
+from .timing import TALKIES, race
+
+ROUNDS = 2
+
+
+def run(options: Namespace) -> None:
+    model, paths = neural_run(options), {file.stem: file for file in options.data.rglob("*.srt")}
+    rows = list(csv.DictReader((model / "test_predictions.csv").read_text("utf-8-sig").splitlines()))[: options.films]
+    files = [paths[row["id"]] for row in rows]
+    racers = {backend: Classifier(model, "cpu", backend) for backend in ("int8", "onnx", "torch")}
+    racers["torch in bf16"] = Classifier(model, "cpu", "torch")
+    racers["torch in bf16"].predictor.engine.precision = "bf16"
+    seconds: dict[str, list[float]] = {name: [] for name in racers}
+    answers = {}
+    for _ in range(ROUNDS):
+        for name, classifier in racers.items():
+            started = time.perf_counter()
+            answers[name] = list(classifier.classify_all(files))
+            seconds[name].append(time.perf_counter() - started)
+
+    print(f"\nClassifying {len(files)} test films with {model.name}, once loaded (best of {ROUNDS})")
+    labels = racers["int8"].labels
+    truth = label_matrix([row["true"].split("|") for row in rows], labels)
+    for name, found in answers.items():
+        scores = np.array([[answer.scores.get(label, 0) for label in labels] for answer in found])
+        best, quality = min(seconds[name]), summary(scores, scores > 0.5, truth)["map"]
+        print(f"  {name:<44}{best:6.1f} s  {best / min(seconds['int8']):.2f}x the first; mAP {quality:.4f}", flush=True)
+    command = [TALKIES, "classify", files[0], "--model", model, "--backend"]
+    race("One film from a cold start", {name: [*command, name] for name in ("int8", "onnx", "torch")}, 3)
