@@ -6,6 +6,7 @@ from support import SAMPLE, TINY, train
 from talkies import build_index
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.register_profile("long", max_examples=5000, deadline=None, database=None)
 settings.load_profile("quick")
 
 

@@ -1,6 +1,7 @@
 """Find input files, loose or inside archives, and get their text."""
 
 import gzip
+import lzma
 import os
 import re
 import zipfile
@@ -28,7 +29,7 @@ _LOOKS_TIMED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 # RuntimeError: zipfile's word for a password or an unknown compression method.
-READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from .document import Document
 
-_END = re.compile(r"[.!?…][.!?…\"'”’»)\]]* (?=[\"'“‘«¿¡(\[]*([^\W_]))|[。！？][”」』]*()")
+_END = re.compile(r"[.!?…][.!?…\"'”’»)\]]{0,40} (?=[\"'“‘«¿¡(\[]*([^\W_]))|[。！？][”」』]*()")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mr|mrs|ms|dr|st|prof|rev|hon|capt|col|gen|lt|sgt|maj|mme|mlle|messrs|jr|sr|mt|vs|vol|fig|viz|e\.g|i\.e)"
     r"|(?<![\w'’])(?-i:[A-HJ-Z]))\Z",

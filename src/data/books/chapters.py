@@ -136,9 +136,9 @@ class _Book:
         widest = max((len(run) * gap, gap) for run, gap in zip(runs, spacing, strict=True))[1]
         starts = sorted(i for run, gap in zip(runs, spacing, strict=True) if gap > 2 * _CLOSE * widest for i in run)
         # The word `chapter` is trusted even out of sequence, as long as it is not in the front matter.
-        strays = [run[0] for run in runs if len(run) == 1 and self.headings[run[0]].keyword == "chapter"]
+        strays = {run[0] for run in runs if len(run) == 1 and self.headings[run[0]].keyword == "chapter"}
         if not starts:
-            return strays
+            return sorted(strays)
         merged = sorted(starts + [i for i in strays if i > starts[0]])
         return [
             i

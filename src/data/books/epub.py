@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from ...errors import UnreadableError
 from ..files import MAX_FILE_BYTES, READ_ERRORS, decode, within_limit
+from ..markup import parse_markup
 
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "tr", "blockquote", "section", "hr", "dt", "dd", "pre", *_HEADINGS}
@@ -56,11 +57,9 @@ def epub_text(data: bytes) -> str:
                 page = _read(book, name)
                 if (room := room - len(page)) < 0:
                     raise UnreadableError(f"its text is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-                parser = _PageParser()
-                parser.feed(decode(page))
-                parser.close()
+                parse_markup(parser := _PageParser(), decode(page))
                 pages += parser.pieces
-    except (*READ_ERRORS, KeyError, StopIteration, ElementTree.ParseError) as error:
+    except (*READ_ERRORS, LookupError, StopIteration, ElementTree.ParseError) as error:
         raise UnreadableError(f"a damaged EPUB: {error}") from error
     return "".join(pages)
 

@@ -3,10 +3,10 @@
 import re
 
 _START = re.compile(
-    r"^\W*(?:START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*+|END\W*THE SMALL PRINT.*(?:\n.+)*).*$",
+    r"^[^\w\n]*(?:START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*+|END\W*THE SMALL PRINT.*(?:\n.+)*).*$",
     re.I | re.M,
 )
-_END = re.compile(r"^\W*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I | re.M)
+_END = re.compile(r"^[^\w\n]*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I | re.M)
 _PRODUCER = re.compile(
     r"\s*(?:(?:this )?e-?(?:text|book) (?:was )?)?(?:produced|prepared|transcribed|scanned) (?:by|from).*(?:\n.+)*",
     re.IGNORECASE,

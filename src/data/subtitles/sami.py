@@ -2,9 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
 from html.parser import HTMLParser
 
+from ..markup import parse_markup
 from .cues import Cues
 
 
@@ -12,7 +14,11 @@ from .cues import Cues
 class _Sync:
     line: int
     start: str
-    text_by_language: dict[str, str] = field(default_factory=dict)
+    pieces: dict[str, list[str]] = field(default_factory=dict)  # by language
+
+    @cached_property
+    def text_by_language(self) -> dict[str, str]:
+        return {language: "".join(pieces) for language, pieces in self.pieces.items()}
 
 
 class _SyncParser(HTMLParser):
@@ -34,14 +40,12 @@ class _SyncParser(HTMLParser):
 
     def _append(self, text: str) -> None:
         if self.syncs:
-            texts = self.syncs[-1].text_by_language
-            texts[self.language] = texts.get(self.language, "") + text
+            self.syncs[-1].pieces.setdefault(self.language, []).append(text)
 
 
 def parse_sami(text: str) -> Cues:
     parser = _SyncParser()
-    parser.feed(text)
-    parser.close()
+    parse_markup(parser, text)
     cues = Cues()
     used = Counter(name for sync in parser.syncs for name, said in sync.text_by_language.items() if said.strip())
     if not used:

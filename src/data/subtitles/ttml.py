@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 
 from pysubs2.formats.ttml import TTMLFormat
 
+from ..markup import parse_markup
 from .cues import Cues
 
 _COUNTED = re.compile(r"(\d+(?:\.\d+)?)([ft])")
@@ -92,8 +93,7 @@ def _local(name: str) -> str:
 
 def parse_ttml(text: str) -> Cues:
     parser = _ParagraphParser()
-    parser.feed(text)
-    parser.close()
+    parse_markup(parser, text)
     parser.finish_paragraph()
     parser.cues.close_open_ends()
     return parser.cues
