@@ -1,6 +1,7 @@
 """Spread work on many documents over all cores."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -20,12 +21,17 @@ def parallel_batches(
     from .progress import progress
 
     batches = (items[start : start + BATCH_SIZE] for start in range(0, len(items), BATCH_SIZE))
-    results: Iterator[Result] = map(work, batches)
-    if parallel and len(items) >= WORTH_WORKERS:
-        from joblib import Parallel, delayed
-
-        results = Parallel(n_jobs=-1, return_as="generator", batch_size=1)(map(delayed(work), batches))
+    results = _on_workers(work, batches) if parallel and len(items) >= WORTH_WORKERS else map(work, batches)
     with progress(None, description, total=len(items), unit="doc") as bar:
         for result in results:
             bar.update(min(BATCH_SIZE, len(items) - bar.n))
             yield result
+
+
+def _on_workers(work: Callable[[Item], Result], batches: Iterator[Item]) -> Iterator[Result]:
+    """A stretch at a time: joblib works on however slowly its results are taken, and holds them all."""
+    from joblib import Parallel, cpu_count, delayed
+
+    workers = Parallel(n_jobs=-1, return_as="generator", batch_size=1)
+    while stretch := list(islice(batches, max(32, 4 * cpu_count()))):
+        yield from workers(map(delayed(work), stretch))

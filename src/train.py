@@ -1,5 +1,6 @@
 """The Hydra entry: load the data, fit, evaluate, export."""
 
+import os
 import sys
 import tempfile
 import traceback
@@ -8,12 +9,13 @@ from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.errors import HydraException
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from .errors import TalkiesError
 from .harness import label_runs, task_runs
-from .harness.config import CONFIG_FOLDER, MODES, build, checked_call, earlier_config, plain, save_config
+from .harness.config import CONFIG_FOLDER, build, check_keys, checked_call, earlier_config, plain, save_config
 from .harness.folder import claimed
 from .harness.processes import is_main_process, join_other_tasks
 from .harness.sweep import note_failure
@@ -49,8 +51,7 @@ def job(cfg: DictConfig) -> float | None:
     hydra_cfg = HydraConfig.get()
     folder = Path(cfg.resume or hydra_cfg.runtime.output_dir).absolute()
     try:
-        if sum(bool(cfg[mode]) for mode in MODES) > 1:
-            raise TalkiesError(f"Give only one of {', '.join(MODES)}.")
+        check_keys(cfg)
         if cfg.resume or cfg.checkpoint:
             earlier = folder if cfg.resume else Path(cfg.checkpoint).absolute().parent.parent
             cfg = earlier_config(cfg, earlier, list(hydra_cfg.overrides.task))
@@ -73,7 +74,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as unused:
         if not is_main_process():  # Hydra would give each process a run folder of its own
             sys.argv += [f"hydra.run.dir='{unused}'", f"hydra.sweep.dir='{unused}'"]
-        job()
+        os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra prints a traceback for a folder that it cannot make
+        try:
+            job()
+        except (HydraException, OSError) as error:
+            reason = str(error).partition("Config search path")[0].partition("To append to your config")
+            sys.exit(
+                f"Error: {reason[0].strip()}" + " There is no such setting; `--cfg job` lists them." * bool(reason[1])
+            )
 
 
 if __name__ == "__main__":

@@ -1,16 +1,27 @@
 """Each fault gives one clear line or a right result."""
 
+import ctypes
+import gzip
+import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
 import zipfile
 
 import pytest
-from support import SAMPLE, TINY, metrics_of, run_cli, subrip, talk, train, write, write_csv
+from support import SAMPLE, TINY, metrics_of, read_csv, run_cli, subrip, talk, train, write, write_csv
 from talkies import Library, UnreadableError, read_file
 
 TALKIES = [sys.executable, "-c", "from talkies.cli import main; main()"]
+
+
+def fails_in_one_line(prepare, *arguments, **options):
+    done = subprocess.run([*TALKIES, *arguments], preexec_fn=prepare, capture_output=True, text=True, **options)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    assert done.stderr.splitlines()[-1].startswith("Error: ")
+    return done.stderr
 
 
 def with_little_room(size, *arguments):
@@ -20,9 +31,67 @@ def with_little_room(size, *arguments):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    done = subprocess.run([*TALKIES, *arguments], preexec_fn=limit, capture_output=True, text=True)
-    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
-    assert done.stderr.splitlines()[-1].startswith("Error: ")
+    fails_in_one_line(limit, *arguments)
+
+
+def obey_permissions():
+    """Root writes anywhere, unless it gives up CAP_DAC_OVERRIDE."""
+    if os.geteuid() == 0:
+        ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)
+
+
+def test_a_read_only_folder_is_named(tmp_path):
+    (locked := tmp_path / "locked").mkdir(0o555)
+    for arguments in (["train", f"hydra.run.dir={locked}/run"], ["index", SAMPLE, "--out", locked]):
+        assert str(locked) in fails_in_one_line(obey_permissions, *arguments)
+    environment = os.environ | {"TALKIES_CACHE": str(locked)}
+    assert "TALKIES_CACHE" in fails_in_one_line(obey_permissions, "stats", SAMPLE, env=environment)
+
+
+def test_a_read_only_index_answers(sample_index, tmp_path):
+    index = shutil.copytree(sample_index, tmp_path / "index")
+    for path in (index, *index.rglob("*")):
+        path.chmod(0o555)
+    assert b"scene" in subprocess.check_output(
+        [*TALKIES, "search", "sheriff", "--index", index], preexec_fn=obey_permissions
+    )
+
+
+def test_jobs_that_share_a_cache_and_one_that_is_killed_agree(tfidf_run, tmp_path):
+    environment = os.environ | {"TALKIES_CACHE": str(cache := tmp_path / "cache")}
+
+    def start(name):
+        command = [*TALKIES, "train", "+experiment=genre_tfidf", f"hydra.run.dir={tmp_path / name}"]
+        return subprocess.Popen(command, env=environment)
+
+    with start("killed") as job:
+        while not (cache.exists() and any(cache.iterdir())):
+            assert job.poll() is None
+        job.kill()
+    assert [job.wait() for job in [start("a"), start("b")]] == [0, 0]
+    for table in cache.glob("*/table.arrow"):  # as after a power failure
+        os.truncate(table, table.stat().st_size // 2)
+    assert start("c").wait() == 0
+    for name in "abc":
+        assert (tmp_path / name / "test_predictions.csv").read_text() == (
+            tfidf_run / "test_predictions.csv"
+        ).read_text()
+    assert not list(cache.rglob(".partial-*"))
+
+
+def test_a_label_that_no_training_film_has_scores_low_and_is_named(tmp_path):
+    (tmp_path / "subtitles").symlink_to(SAMPLE / "subtitles")
+    rows = [
+        [row["id"], row["genres"], "train" if i % 4 else "test"]
+        for i, row in enumerate(read_csv(SAMPLE / "labels.csv"))
+    ]
+    rows[0][1] += "|Unseen"
+    rows[1][1] += "|Untested"
+    write_csv(tmp_path / "labels.csv", "id,genres,split", rows)
+    run = train(tmp_path / "run", "+experiment=genre_tfidf", f"data.path={tmp_path}")
+    each = metrics_of(run)["test"]["per_label"]
+    assert (each["Unseen"]["f1"], each["Untested"]["f1"]) == (0, None)
+    assert "No train document has the labels Unseen" in (run / "train.log").read_text()
 
 
 def test_a_full_disk_stops_training_which_then_resumes(tmp_path):
@@ -45,6 +114,9 @@ def test_a_full_disk_stops_indexing_which_then_resumes(tmp_path, size):
         ("model.c=high", "valid number"),
         ("trainer.lr=fast", "trainer.lr is 'fast'"),
         ("+model.cc=1", "unexpected keyword argument 'cc'"),
+        ("model.cc=1", r"'model\.cc'\. There is no such setting"),
+        ("+experimnet=genre_tiny", "no setting or group named 'experimnet'"),
+        ("+experiment=genre_tinny", "Could not find 'experiment/genre_tinny'"),
         ("cleaning.ocr=perhaps", "valid boolean"),
         ("model._target_=talkies.nowhere", "cannot be imported"),
         ("model=tiling", "not a model for this task"),
@@ -86,3 +158,14 @@ def test_an_endless_sentence_and_a_huge_archive_are_refused(tmp_path):
         archive.infolist()[0].file_size = 17 * 2**30
     with pytest.raises(UnreadableError, match="limit of 16 GB"):
         read_file(tmp_path / "huge.zip")
+
+
+def test_a_gigabyte_is_refused_in_less_memory_than_that(tmp_path):
+    write(tmp_path / "bomb.srt.gz", gzip.compress(b"0" * 2**24) * 64)
+    os.truncate(write(tmp_path / "huge.srt", ""), 2**30)
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
+
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each of its threads reserves memory
+    assert fails_in_one_line(cap, "classify", tmp_path, env=environment).count("limit of 64 MB") == 2

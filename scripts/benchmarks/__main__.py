@@ -27,6 +27,7 @@ def main() -> None:
     parser.add_argument("--times", type=int, default=10, help="for scale: how many times the data the largest input is")
     parser.add_argument("--only", nargs="+", metavar="COMMAND", help="for scale: the commands to time (default: all)")
     parser.add_argument("--index", type=Path, help="for library: where to keep the index (default: nowhere)")
+    parser.add_argument("--many", type=Path, help="for scale: where to keep the largest input (default: nowhere)")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

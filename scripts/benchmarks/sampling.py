@@ -17,7 +17,7 @@ from talkies.training.settings import TrainerSettings
 from .experiments import Experiment
 from .hardware import HAS_GPU, WHERE
 
-CPU_FILMS, CPU_EPOCHS = 640, 5  # with all films the peer takes hours on a CPU
+CPU_FILMS, CPU_EPOCHS = 520, 5  # with all films the peer takes hours on a CPU
 
 
 @dataclass
@@ -31,7 +31,7 @@ class EveryChunk:
 
     def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
         """One film a pass, so that nothing is padded."""
-        [film], chunking = indices, self.sampled.chunking
+        [film], chunking = indices, replace(self.sampled.chunking, max_chunks=None)  # that is for validation
         windows = chunking.covering(self.sampled.documents[film])
         return stacked(chunking, windows) | {"targets": self.sampled.targets[indices]}
 

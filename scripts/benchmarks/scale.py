@@ -19,7 +19,9 @@ def run(options: Namespace) -> None:
     for name, folder in (("one", one), ("data", options.data), ("many", None)):
         if not folder and options.times < 2:
             break
-        folder = folder or write_multiple(options.data, options.scratch / "films-many", options.times)
+        folder = folder or options.many or options.scratch / "films-many"
+        if not folder.exists():
+            write_multiple(options.data, folder, options.times)
         print(f"\n{len(list(folder.rglob('*.srt'))):,} file(s), in one round; memory is of all processes together")
         for row, command in _commands(folder, options.scratch / f"{name}-out", film).items():
             group = row.split()[0].rstrip(":")

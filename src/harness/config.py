@@ -10,6 +10,7 @@ import hydra
 from omegaconf import DictConfig, MissingMandatoryValue, OmegaConf
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from ..atomic import atomic_path
 from ..errors import TalkiesError
 from ..reports.run_folder import CONFIG_FILE, flattened
 from ..tasks.scoring import LOWER_IS_BETTER
@@ -53,6 +54,15 @@ def plain(node: DictConfig) -> dict[str, Any]:
     except MissingMandatoryValue as error:
         raise TalkiesError(f"This experiment needs a value for {error.full_key}.") from error
     return container
+
+
+def check_keys(cfg: DictConfig) -> None:
+    """Hydra takes a mistyped `+experiment=` for a new setting, and would run the default one."""
+    known = {*OmegaConf.load(CONFIG_FOLDER / "train.yaml"), "data", "task", "model", "trainer"}
+    if unknown := [key for key in cfg if key not in known]:
+        raise TalkiesError(f"There is no setting or group named {unknown[0]!r}. `--help` lists them.")
+    if sum(bool(cfg[mode]) for mode in MODES) > 1:
+        raise TalkiesError(f"Give only one of {', '.join(MODES)}.")
 
 
 def build(cfg: DictConfig, group: str, **overrides: Any) -> Any:
@@ -99,7 +109,8 @@ def save_config(cfg: DictConfig, folder: Path) -> None:
     saved = plain(cfg)
     for group, keys in _PATHS.items():
         saved[group] |= {key: _absolute(saved[group][key]) for key in keys if key in saved[group]}
-    OmegaConf.save(OmegaConf.create(saved), folder / CONFIG_FILE)
+    with atomic_path(folder / CONFIG_FILE) as partial:
+        OmegaConf.save(OmegaConf.create(saved), partial)
 
 
 def _absolute(path: Any) -> Any:

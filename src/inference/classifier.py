@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from ..data.document import Document
-from ..data.inputs import Failure, read_batch, read_file
+from ..data.inputs import Failure, read_all, read_batch, read_file
 from ..data.language import WORDS_TO_TELL_LANGUAGE, language_of
 from ..data.reading import read_text
 from ..data.texts import PlainTexts
+from ..models.kinds import LIGHT_KINDS
 from ..models.protocols import Predictor, Runtime
 from .batches import Inputs, Portable, for_all_files
 from .explanation import Explanation, explain
@@ -54,11 +56,17 @@ class Classifier:
 
     def classify_all(self, paths: Iterable[str | Path], explain: bool = False) -> Iterator[Classification | Failure]:
         """Files, folders and archives. A bad file gives a `Failure`, and the rest are still done."""
+        if self.manifest.kind not in LIGHT_KINDS:  # workers only read, so that the network does not wait for that
+            return chain.from_iterable(self._classify_read(b, explain) for b in read_all(paths, self.manifest.cleaning))
         work = Portable(self._classify_batch, (self._folder.parent,), (explain,))
         return for_all_files(work, paths, [self.manifest.kind])
 
     def _classify_batch(self, sources: Inputs, explaining: bool) -> list[Classification | Failure]:
-        batch = read_batch(sources, self.manifest.cleaning)
+        return self._classify_read(read_batch(sources, self.manifest.cleaning), explaining)
+
+    def _classify_read(
+        self, batch: list[tuple[str, Document] | Failure], explaining: bool
+    ) -> list[Classification | Failure]:
         results = iter(self.classify_documents([item for item in batch if not isinstance(item, Failure)], explaining))
         return [item if isinstance(item, Failure) else next(results) for item in batch]
 

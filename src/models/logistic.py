@@ -13,7 +13,7 @@ from scipy import sparse
 from ..errors import TalkiesError
 from ..progress import progress
 from .calibration import sigmoid
-from .gram import gram
+from .gram import by_commonness, gram
 
 _CERTAIN = 10.0  # logit of a label that every training text has
 _MOST_HELD = 8000  # texts whose dot products are held, in 256 MB; for more, each product goes through the features
@@ -36,10 +36,14 @@ def fit_logistic(features: Any, truth: np.ndarray, c: float, balanced: bool) -> 
 
 
 def _kernel(features: Any) -> Kernel:
-    if sparse.issparse(features) and features.shape[0] <= _MOST_HELD:
-        products = gram(features)
-        return lambda dual: products @ dual.astype(products.dtype)
-    return lambda dual: features @ (features.T @ dual.astype(features.dtype)) + dual.sum(0)
+    parts = [features]
+    if sparse.issparse(features):
+        if features.shape[0] <= _MOST_HELD:
+            products = gram(features)
+            return lambda dual: products @ dual.astype(products.dtype)
+        common, rare = by_commonness(features)
+        parts = [common.toarray(), rare]
+    return lambda dual: sum(part @ (part.T @ dual.astype(part.dtype)) for part in parts) + dual.sum(0)
 
 
 def _solve(kernel: Kernel, truth: np.ndarray, costs: np.ndarray) -> np.ndarray:

@@ -31,6 +31,15 @@ def test_the_solution_is_liblinears(seed, c, balanced, form):
     np.testing.assert_allclose(features @ weights + bias, expected, atol=0.02)
 
 
+def test_a_corpus_too_large_for_its_dot_products_has_the_same_solution(monkeypatch):
+    features, truth = example(0)
+    held = fit_logistic(sparse.csr_matrix(features), truth, 1, True)
+    monkeypatch.setattr("talkies.models.logistic._MOST_HELD", 10)
+    np.testing.assert_allclose(
+        np.vstack(fit_logistic(sparse.csr_matrix(features), truth, 1, True)), np.vstack(held), atol=0.01
+    )
+
+
 def test_labels_that_never_vary():
     weights, bias = fit_logistic(example(0)[0], np.tile([True, False], (60, 1)), 1, True)
     assert not weights.any()
