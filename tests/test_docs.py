@@ -48,9 +48,23 @@ def test_commands_run(folder, monkeypatch, line):
     assert (result.exit_code, bool(result.output)) == (0, True)
 
 
-@pytest.mark.parametrize("line", commands("python -m src.train", "talkies train"))
+TRAINING = commands("python -m src.train", "talkies train")
+ON_THE_SAMPLE = [line for line in TRAINING if re.search(r"data\.path=(FOLDER|downloads)", line)]
+
+
+@pytest.mark.parametrize("line", ON_THE_SAMPLE)
+def test_training_commands_run(tmp_path, monkeypatch, line):
+    line = re.sub(r"data\.path=\w+", f"data.path={SAMPLE}", line.partition("train ")[2])
+    short = ["trainer.max_steps=1", "task.bootstrap=2", *["hydra.sweeper.n_trials=2"] * ("optuna" in line)]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", [])  # the command replaces it
+    assert run_cli("train", *shlex.split(line, comments=True), *short).exit_code == 0
+    assert list(tmp_path.glob("runs/**/export/export.json"))
+
+
+@pytest.mark.parametrize("line", [line for line in TRAINING if line not in ON_THE_SAMPLE])
 def test_training_commands_name_real_settings(line):
-    """They need the benchmark's data, so they are composed and their models built, but not run."""
+    """These need the public data sets, so they are only composed here. `tests/tasks` runs them on made-up data."""
     overrides = [
         word for word in shlex.split(line) if "=" in word and not re.search(r"experiment=.*,|interval\(", word)
     ]

@@ -1,5 +1,6 @@
 # @package _global_
 # One Slurm job with one GPU for each run. Add hydra.launcher.partition=NAME.
+# With more nodes or tasks_per_node, and a GPU for each task, the tasks share one run.
 # hydra/launcher=submitit_local tries it without a cluster.
 defaults:
   - override /hydra/launcher: submitit_slurm
