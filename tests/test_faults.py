@@ -6,12 +6,13 @@ import os
 import resource
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import zipfile
 
 import pytest
-from support import SAMPLE, TINY, metrics_of, read_csv, run_cli, subrip, talk, train, write, write_csv
+from support import SAMPLE, TINY, TINY_ENCODER, metrics_of, read_csv, run_cli, subrip, talk, train, write, write_csv
 from talkies import Library, UnreadableError, read_file
 
 TALKIES = [sys.executable, "-c", "from talkies.cli import main; main()"]
@@ -169,3 +170,13 @@ def test_a_gigabyte_is_refused_in_less_memory_than_that(tmp_path):
 
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each of its threads reserves memory
     assert fails_in_one_line(cap, "classify", tmp_path, env=environment).count("limit of 64 MB") == 2
+
+
+def test_without_a_network_a_cached_encoder_loads_and_another_says_how_to_get_it(neural_run):
+    code = f"from talkies.training.encoders import load_encoder as load; load({TINY_ENCODER!r}); load('not/cached')"
+    with socket.socket() as closed:  # bound but not listening, so every connection is refused
+        closed.bind(("127.0.0.1", 0))
+        environment = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "no_proxy": "*"}
+        said = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True).stderr
+    assert said.strip().endswith("`hf download not/cached`.")
+    assert "Retrying" not in said

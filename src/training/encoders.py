@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+import huggingface_hub
 import torch
 import transformers
 import xxhash
@@ -15,15 +17,27 @@ Loaded = TypeVar("Loaded")
 
 
 def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> Loaded:
-    """Never `local_files_only` first: from a half-filled cache, transformers makes an empty tokeniser in silence."""
+    """The Hub is asked whenever it can be: from a half-filled cache, transformers makes an empty tokeniser in silence."""
     transformers.logging.set_verbosity_error()  # unused pretraining heads are expected
     transformers.logging.disable_progress_bar()
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
+    options["local_files_only"] = Path(name).is_dir() or not _hub_answers(str(name))
     try:
         return load(str(name), trust_remote_code=False, **options)  # left unset, it asks, and takes a yes
     except (OSError, ValueError) as error:
         reason = str(error).strip().splitlines()[0]
-        raise TalkiesError(f"Cannot load the encoder {name}: {reason}") from error
+        advice = "" if Path(name).is_dir() else f" Check its name, or get it with `hf download {name}`."
+        raise TalkiesError(f"Cannot load the encoder {name}: {reason}" + advice) from error
+
+
+@cache
+def _hub_answers(name: str) -> bool:
+    """Without a network, transformers retries for minutes before it takes the cached files."""
+    try:
+        huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(name, "config.json"))
+    except Exception as error:  # those of the network depend on the Hub library's HTTP client
+        return isinstance(error, huggingface_hub.errors.HfHubHTTPError)
+    return True
 
 
 def load_encoder(
