@@ -30,11 +30,16 @@ def parallel_batches(
 
 
 def _here(work: Work[Item, Result], items: Sequence[Item]) -> Iterator[tuple[int, Result]]:
-    return (_done(work, items[start : start + BATCH_SIZE]) for start in range(0, len(items), BATCH_SIZE))
+    batches = (items[start : start + BATCH_SIZE] for start in range(0, len(items), BATCH_SIZE))
+    return ((len(batch), work(batch)) for batch in batches)
 
 
 def _done(work: Work[Item, Result], batch: Sequence[Item]) -> tuple[int, Result]:
-    return len(batch), work(batch)
+    """On one thread, here as in a worker, since sums round differently on several."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        return len(batch), work(batch)
 
 
 def _wherever_faster(work: Work[Item, Result], items: Sequence[Item]) -> Iterator[tuple[int, Result]]:

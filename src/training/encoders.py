@@ -17,7 +17,7 @@ Loaded = TypeVar("Loaded")
 
 
 def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> Loaded:
-    """The Hub is asked whenever it can be: from a half-filled cache, transformers makes an empty tokeniser in silence."""
+    """The Hub is asked if it can be: from a half-filled cache, transformers makes an empty tokeniser in silence."""
     transformers.logging.set_verbosity_error()  # unused pretraining heads are expected
     transformers.logging.disable_progress_bar()
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)

@@ -22,8 +22,9 @@ class TagPredictor:
     def __call__(self, texts: list[str]) -> np.ndarray:
         """[texts, tags], from 0 up."""
         vectors = map(self.tfidf.vector, term_step(self.tfidf.pair_length > 0).compute(texts))
-        reduced = np.stack([values @ self.weights.take(columns, 0).astype(np.float32) for columns, values in vectors])
-        return (reduced @ self.basis + self.bias).clip(0) ** _SHARPNESS
+        reduced = (values @ self.weights.take(columns, 0).astype(np.float32) for columns, values in vectors)
+        # One text at a time: a product of matrices rounds a row differently among other rows.
+        return (np.stack([row @ self.basis for row in reduced]) + self.bias).clip(0) ** _SHARPNESS
 
     def save(self, path: Path) -> None:
         np.savez_compressed(path, **vars(self.tfidf), **{n: value for n, value in vars(self).items() if n != "tfidf"})
