@@ -136,6 +136,16 @@ def test_a_corpus_of_three_files(tmp_path, experiment):
         train(tmp_path / "run", f"+experiment={experiment}", f"data.path={tmp_path}/films")
 
 
+def test_labelling_three_files_says_that_the_scores_mean_little(tmp_path):
+    for name in "abc":
+        write(tmp_path / f"{name}.srt", subrip(talk("sea", 30, name)))
+    write(tmp_path / "labels.csv", "id,labels\na,x\nb,y\nc,x|y\n")
+    run = train(tmp_path / "run", "+experiment=genre_tfidf", f"data.path={tmp_path}")
+    assert metrics_of(run)["test"]["intervals"]["map"] is None
+    assert "only 1 document" in (run / "train.log").read_text()
+    assert run_cli("report", run, "--html", tmp_path / "board.html").exit_code == 0
+
+
 def test_a_truncated_checkpoint(neural_run, tmp_path):
     write(tmp_path / "old/config.yaml", (neural_run / "config.yaml").read_text())
     write(

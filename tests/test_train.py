@@ -75,7 +75,7 @@ def test_an_earlier_run_is_never_overwritten(tfidf_run):
         ("model.pooling=median", "choose from mean, max, attention"),
         ("model.chunk_length=9999", "takes 8 to 512"),
         ("trainer.accumulation=3", "divide evenly"),
-        ("trainer.attention=flex_attention", "needs a GPU"),
+        ("trainer.attention=flex_attention trainer.device=cpu", "needs a GPU"),
         ("trainer.attention=quick", "trainer.attention is 'quick'"),
         ("trainer.epochs=0", "above 0"),
         ("data=huggingface", r"needs a value for data\.path"),
@@ -83,7 +83,7 @@ def test_an_earlier_run_is_never_overwritten(tfidf_run):
 )
 def test_bad_settings_give_one_line(tmp_path, option, message):
     with pytest.raises(SystemExit, match=message):
-        train(tmp_path, *TINY, option)
+        train(tmp_path, *TINY, *option.split())
 
 
 def test_a_neural_model_is_cross_validated_too(tmp_path):

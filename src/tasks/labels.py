@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 MAIN_METRICS = ("map", "micro_f1", "macro_f1")
 _MOST_WORDS_ASKED = 300
+_FEW_TEST_DOCUMENTS = 30
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,10 @@ class LabelTask:
         return predictions
 
     def score(self, predictions: dict[str, Predictions]) -> dict[str, dict[str, Any]]:
-        return {name: report(answers, self.bootstrap * (name == "test")) for name, answers in predictions.items()}
+        if (n := len(predictions["test"].ids)) < _FEW_TEST_DOCUMENTS:
+            log.warning("The test set has only %d document(s), so its scores say little.", n)
+        resamples = self.bootstrap * (n > 1)  # one document's interval would have no width
+        return {name: report(answers, resamples * (name == "test")) for name, answers in predictions.items()}
 
     def problem(self, split: Split, train: np.ndarray, val: np.ndarray | None) -> LabelProblem:
         """All that a model may see: the training set, and the score of its answers on validation."""
