@@ -1,11 +1,12 @@
 """Progress bars, on standard error."""
 
-import os
 import sys
 from collections.abc import Iterable
 from typing import Any
 
 from tqdm import tqdm
+
+from .processes import is_main_process
 
 
 def progress(items: Iterable[Any] | None, description: str, **options: Any) -> tqdm:
@@ -18,6 +19,6 @@ def progress(items: Iterable[Any] | None, description: str, **options: Any) -> t
         mininterval=0.2 if interactive else 15,
         maxinterval=15,
         dynamic_ncols=True,
-        disable=int(os.environ.get("RANK", "0")) > 0,
+        disable=not is_main_process(),
         **options,
     )

@@ -17,10 +17,10 @@ from .errors import TalkiesError
 from .harness import label_runs, task_runs
 from .harness.config import CONFIG_FOLDER, build, check_keys, checked_call, earlier_config, plain, save_config
 from .harness.folder import claimed
-from .harness.processes import is_main_process, join_other_tasks
 from .harness.sweep import note_failure
 from .inference.export import open_earlier
 from .models.protocols import Run
+from .processes import is_main_process, join_other_tasks
 from .tasks.result import Task
 from .training.settings import TrainerSettings
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ..atomic import locked
 from ..errors import TalkiesError
+from ..processes import is_main_process
 from ..reports.run_folder import METRICS_FILE
 from .config import PACKAGE
-from .processes import is_main_process
 
 
 @contextmanager

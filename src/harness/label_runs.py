@@ -16,12 +16,12 @@ from ..inference.classifier import Classifier
 from ..inference.export import open_earlier, write_export
 from ..models.classical.predictor import ClassicalPredictor
 from ..models.protocols import Run
+from ..processes import is_main_process
 from ..progress import progress
 from ..reports import card, run_folder
 from ..tasks.label_splits import Split, for_scoring
 from ..tasks.predictions import Predictions
 from .config import build, build_model, checked_call, model_settings, plain
-from .processes import is_main_process
 
 if TYPE_CHECKING:
     from ..tasks.labels import LabelTask, Outcome

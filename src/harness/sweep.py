@@ -7,7 +7,7 @@ from typing import Any
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
-from .processes import is_main_process
+from ..processes import is_main_process
 
 FAILURE_FILE = "error.txt"
 
