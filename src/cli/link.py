@@ -21,7 +21,7 @@ def link(
     as_csv: AsCsv = False,
 ) -> None:
     """Match subtitle files to IMDb, and label them with its genres."""
-    from ..data.files import decode
+    from ..data.decoding import decode
     from ..data.linking.catalogue import open_catalogue
     from ..data.linking.matching import match_all
     from ..data.linking.queries import collect_items

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..errors import TalkiesError, UnreadableError
+from .decoding import decode
 from .document import Document
-from .files import Source, decode
+from .files import Source
 from .inputs import Failure
 from .labels import split_named
 

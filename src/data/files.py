@@ -13,8 +13,6 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-import chardet
-
 from ..errors import UnreadableError
 
 MAX_FILE_BYTES = 64 * 2**20  # after unpacking; a long film has 0.2 MB and a long novel 3 MB
@@ -83,14 +81,6 @@ def within_limit(data: bytes) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
     return data
-
-
-def decode(data: bytes) -> str:
-    """Text from bytes in any common encoding."""
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
-    if found["encoding"] is None:
-        raise UnreadableError(f"not a text file (it looks like {found['mime_type']})")
-    return data.decode(found["encoding"], errors="replace")
 
 
 def find_sources(path: Path) -> list[Source]:

@@ -6,7 +6,8 @@ from itertools import groupby
 from pathlib import Path
 
 from ..errors import TalkiesError, UnreadableError
-from .files import Source, decode
+from .decoding import decode
+from .files import Source
 
 Sentence = tuple[str, ...]
 

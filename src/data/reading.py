@@ -9,8 +9,9 @@ from pathlib import PurePath
 
 from ..errors import UnreadableError
 from .cleaning import RAW, Cleaning, clean_cues
+from .decoding import decode
 from .document import Document
-from .files import SUBTITLE_SUFFIXES, Source, decode
+from .files import SUBTITLE_SUFFIXES, Source
 from .subtitles import Cues, parse_subtitles
 
 MAX_UNIT_CHARACTERS = 500_000  # a transcript without punctuation is one sentence

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ..atomic import atomic_path
 from ..errors import TalkiesError, UnreadableError
-from .files import Source, decode
+from .decoding import decode
+from .files import Source
 
 _TITLE_ROWS = 30  # how far down the header may be
 _FORMULA = re.compile(r"'*[=+\-@\t]")

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from ...errors import UnreadableError
-from ..files import MAX_FILE_BYTES, READ_ERRORS, decode, within_limit
+from ..decoding import decode
+from ..files import MAX_FILE_BYTES, READ_ERRORS, within_limit
 from ..markup import parse_markup
 
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
