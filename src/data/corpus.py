@@ -12,10 +12,11 @@ from ..errors import TalkiesError
 from .cleaning import Cleaning
 from .duplicates import near_duplicates, sketch
 from .labels import Entry
-from .language import WORDS_TO_TELL_LANGUAGE, language_of
+from .language import WORDS_TO_TELL_LANGUAGE, language_of, main_languages
 from .splits import hashed_splits, without_straddlers
 from .stored import StoredTexts
 from .texts import Row, Step
+from .word_counts import count_words
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +53,8 @@ class Corpus:
     texts: StoredTexts
     words: np.ndarray
     groups: np.ndarray  # near-duplicates share a number
-    language: str
+    languages: np.ndarray
+    language: str  # the commonest
     cleaning: Cleaning
     source: str
     findings: list[Finding] = field(default_factory=list)
@@ -63,6 +65,10 @@ class Corpus:
         splits = hashed_splits(keys, [entry.split for entry in self.entries], val_share, test_share)
         return without_straddlers(splits, self.groups)
 
+    def languages_of(self, rows: np.ndarray) -> list[str]:
+        """The languages that a model learns from these works."""
+        return main_languages(self.languages[rows].tolist(), self.words[rows].tolist())
+
     def log_findings(self, most_named: int = 5) -> None:
         for kind, title in FINDINGS.items():
             if found := [finding for finding in self.findings if finding.kind == kind]:
@@ -72,7 +78,7 @@ class Corpus:
 
 
 def _survey(texts: list[str]) -> list[Row]:
-    return [{"words": len(text.split()), "language": language_of(text), "sketch": sketch(text)} for text in texts]
+    return [{"words": count_words(text), "language": language_of(text), "sketch": sketch(text)} for text in texts]
 
 
 SURVEY = Step("checking", _survey, {"words": "int64", "language": "string", "sketch": "uint64[]"})
@@ -132,6 +138,7 @@ def assemble(
         texts=kept,
         words=np.array([survey[row]["words"] for row in rows]),
         groups=_connected(len(rows), pairs),
+        languages=np.array([survey[row]["language"] for row in rows]),
         language=language,
         cleaning=cleaning,
         source=source,

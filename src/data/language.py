@@ -1,10 +1,38 @@
 """Which language a text is in."""
 
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
 import chardet
+
+from .word_counts import count_words
 
 WORDS_TO_TELL_LANGUAGE = 100
 _SAMPLES, _SAMPLE_CHARS = 8, 500
 _ENGLISH = frozenset("the you and that it what this your with have are don't it's i'm not she they".split())
+# chardet has no model of these scripts, and would name some other language. Each stands for its main language.
+_LANGUAGE_OF_SCRIPT = {
+    "ARMENIAN": "hy",
+    "BENGALI": "bn",
+    "DEVANAGARI": "hi",
+    "ETHIOPIC": "am",
+    "GEORGIAN": "ka",
+    "GUJARATI": "gu",
+    "GURMUKHI": "pa",
+    "KANNADA": "kn",
+    "KHMER": "km",
+    "LAO": "lo",
+    "MALAYALAM": "ml",
+    "MYANMAR": "my",
+    "ORIYA": "or",
+    "SINHALA": "si",
+    "TAMIL": "ta",
+    "TELUGU": "te",
+    "TIBETAN": "bo",
+}
+# A language is more than a stray file or a wrong guess once it has this many long texts, or this share of all.
+_ENOUGH_TEXTS, _ENOUGH_SHARE = 5, 0.05
 
 
 def language_of(text: str) -> str:
@@ -15,11 +43,30 @@ def language_of(text: str) -> str:
     words = sample.split()
     if sum(word in _ENGLISH for word in words) > 0.08 * len(words):
         return "en"
+    if language := _LANGUAGE_OF_SCRIPT.get(_main_script(sample)):
+        return language
     return chardet.detect(sample.encode(), include_encodings=["utf-8"])["language"] or "und"
+
+
+def _main_script(text: str) -> str:
+    """The first word of a letter's Unicode name is its script."""
+    scripts = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in text if letter.isalpha())
+    return max(scripts, key=scripts.__getitem__, default="")
+
+
+def main_languages(languages: Sequence[str], word_counts: Sequence[int]) -> list[str]:
+    """The languages that a set of texts is in, commonest first, given each text's language and length."""
+    texts = Counter(languages)
+    long_texts = Counter(
+        language for language, words in zip(languages, word_counts, strict=True) if words >= WORDS_TO_TELL_LANGUAGE
+    )
+    commonest, *others = (language for language, _ in texts.most_common())
+    least = max(_ENOUGH_SHARE * len(languages), 2)
+    return [commonest, *(other for other in others if texts[other] >= least or long_texts[other] >= _ENOUGH_TEXTS)]
 
 
 def not_english(text: str) -> str | None:
     """The language, if the text is long enough to tell and is in another one."""
-    if len(text.split(maxsplit=WORDS_TO_TELL_LANGUAGE)) < WORDS_TO_TELL_LANGUAGE:
+    if count_words(text) < WORDS_TO_TELL_LANGUAGE:
         return None
     return None if (language := language_of(text)) == "en" else language

@@ -1,26 +1,43 @@
 """Counts of words and word pairs. Terms are hashes, so that counting and looking up are array operations."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import partial
+from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
 
 from ..data.texts import Row, Step
+from ..data.word_counts import UNSPACED, has_unspaced
 
 FIRST_PAIR = np.uint64(2**32)  # a word's hash has 32 bits, and a pair's is both side by side
 TERM_COLUMNS = {"terms": "uint64[]", "counts": "int32[]"}
 
-_WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
+# From Hebrew to Khmer, vowels and tones are written as combining marks. They belong to the word, but `\w` lacks them.
+_MARKS = "".join(mark for mark in map(chr, range(0x590, 0x1800)) if unicodedata.category(mark).startswith("M"))
+_WIDE_PUNCTUATION = re.compile(rf"[^\x00-\x7f\w{_MARKS}]")
+_LETTER_WITH_MARKS = re.compile(f".[{_MARKS}]*")
 _PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
 def split_words(text: str) -> list[bytes]:
-    """Lower-case runs of letters and digits. A byte table does it several times faster than a pattern."""
+    """Lower-case runs of letters and digits. A byte table does it several times faster than a pattern.
+
+    Scripts without spaces give overlapping character bigrams instead, as in Lucene's CJK analyser.
+    """
     if not text.isascii():
         text = _WIDE_PUNCTUATION.sub(" ", text)
+    if has_unspaced(text):
+        text = re.sub(f"[{UNSPACED}]+", _bigrams, text)
     return text.lower().encode().translate(_PUNCTUATION_TO_SPACE).split()
+
+
+def _bigrams(run: re.Match[str]) -> str:
+    letters = _LETTER_WITH_MARKS.findall(run[0])
+    bigrams = [first + second for first, second in pairwise(letters)]
+    return f" {' '.join(bigrams or letters)} "
 
 
 def hash_words(words: Iterable[bytes]) -> np.ndarray:

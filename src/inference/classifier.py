@@ -12,6 +12,7 @@ from ..data.inputs import Failure, read_all, read_batch, read_file
 from ..data.language import WORDS_TO_TELL_LANGUAGE, language_of
 from ..data.reading import read_text
 from ..data.texts import PlainTexts
+from ..data.word_counts import count_words
 from ..models.kinds import LIGHT_KINDS
 from ..models.protocols import Predictor, Runtime
 from .batches import Inputs, Portable, for_all_files
@@ -92,9 +93,10 @@ class Classifier:
 
     def _reason_to_decline(self, text: str) -> str | None:
         manifest = self.manifest
-        words = len(text.split(maxsplit=max(manifest.min_words, WORDS_TO_TELL_LANGUAGE)))
-        if words >= WORDS_TO_TELL_LANGUAGE and (language := language_of(text)) != manifest.language:
-            return f"not in the model's language: it seems to be {language}, and the model reads {manifest.language}"
+        words = count_words(text)
+        if words >= WORDS_TO_TELL_LANGUAGE and (language := language_of(text)) not in manifest.languages:
+            known = ", ".join(manifest.languages)
+            return f"not in the model's language: it seems to be {language}, and the model reads {known}"
         if words < manifest.min_words:
             return f"too short to judge: {words} words, and the model needs {manifest.min_words}"
         return None

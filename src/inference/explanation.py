@@ -7,6 +7,7 @@ import numpy as np
 
 from ..data.document import Document
 from ..data.texts import PlainTexts
+from ..data.word_counts import count_words
 from ..models.protocols import Predictor
 from .export import Manifest
 
@@ -41,7 +42,7 @@ class Explanation:
 
 def explain(document: Document, labels: list[str], predictor: Predictor, manifest: Manifest) -> Explanation:
     """Passages and parts are scored by the model itself, so this works for every kind."""
-    words_so_far = np.cumsum([len(unit.split()) for unit in document.units])
+    words_so_far = np.cumsum([count_words(unit) for unit in document.units])
 
     def scored(parts: int) -> tuple[list[Passage], np.ndarray]:
         cuts = np.unique([0, *words_so_far.searchsorted(np.linspace(0, words_so_far[-1], parts + 1)[1:]) + 1]).tolist()

@@ -16,7 +16,7 @@ from ..models.calibration import rescaled
 from ..models.kinds import load_predictor
 from ..models.protocols import EarlierRun, Exportable, Predictor, Runtime
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parents[1] / "shipped"
 MANIFEST_FILE = "export.json"
 MODEL_FOLDER = "model"
@@ -34,7 +34,7 @@ class Manifest(Header):
     """The header of a model that gives labels."""
 
     labels: list[str]
-    language: str
+    languages: list[str]
     min_words: int
     cleaning: Cleaning
     thresholds: list[float] | None = None  # None leaves the choice to the model
@@ -81,6 +81,8 @@ def read_export(path: str | Path, *tasks: str) -> tuple[Header, Path]:
             raise TalkiesError(f"{path} is a model for {fields['task']}, and this needs one for {' or '.join(tasks)}.")
         if fields["task"] != "labels":
             return Header(**fields), folder / MODEL_FOLDER
+        if "language" in fields:  # format 1 names only one
+            fields["languages"] = [fields.pop("language")]
         return Manifest(**fields | {"cleaning": Cleaning(**fields["cleaning"])}), folder / MODEL_FOLDER
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise TalkiesError(f"{folder / MANIFEST_FILE} is damaged: {error!r}") from error

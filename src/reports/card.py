@@ -71,7 +71,7 @@ Brackets hold 95% bootstrap intervals.{folds}
 
 ## Use
 
-- It reads the language `{manifest.language}`, and declines texts under {manifest.min_words} words.
+- It reads texts in `{", ".join(manifest.languages)}`, and declines texts under {manifest.min_words} words.
 - Cleaning: {cleaning}.
 {onnx}
 ## Settings

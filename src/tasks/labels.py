@@ -131,7 +131,8 @@ class LabelTask:
         corpus, n = split.corpus, len(split.labels)
         # A model that learnt from plots may judge a paragraph; one that learnt from films may not.
         min_words = min(_MOST_WORDS_ASKED, int(np.percentile(corpus.words[split.rows["train"]], 5)) // 4)
-        manifest = Manifest("labels", predictor.kind, split.labels, corpus.language, min_words, corpus.cleaning)
+        languages = corpus.languages_of(split.rows["train"])
+        manifest = Manifest("labels", predictor.kind, split.labels, languages, min_words, corpus.cleaning)
         manifest = replace(manifest, extra_labels=list(getattr(predictor, "extra_labels", ())))
         if "val" not in split.rows:
             return manifest, {}
