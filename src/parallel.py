@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -59,10 +60,12 @@ def _wherever_faster(work: Work[Item, Result], items: Sequence[Item]) -> Iterato
 
 def _on_workers(work: Work[Item, Result], items: Sequence[Item], first: int) -> Iterator[tuple[int, Result]]:
     """A stretch at a time: joblib works on however slowly its results are taken, and holds them all."""
-    from joblib import Parallel, cpu_count, delayed
+    from joblib import cpu_count
+
+    from .workers import map_on_workers
 
     size = min(BATCH_SIZE, -(-(len(items) - first) // (4 * cpu_count())))
     starts, stretch = range(first, len(items), size), max(32, 4 * cpu_count())
-    workers = Parallel(n_jobs=-1, return_as="generator", batch_size=1)
     for i in range(0, len(starts), stretch):
-        yield from workers(delayed(_done)(work, items[start : start + size]) for start in starts[i : i + stretch])
+        batches = (items[start : start + size] for start in starts[i : i + stretch])
+        yield from map_on_workers(partial(_done, work), batches)

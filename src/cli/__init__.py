@@ -1,49 +1,21 @@
-"""The `talkies` command. Each subcommand imports what it needs when it runs."""
+"""The `talkies` command."""
 
-import os
-import sys
+from typing import Any
 
-import typer
-
-from ..errors import TalkiesError
-from .classify import classify
-from .compare import compare
-from .index import index
-from .link import link
-from .profile import profile
-from .report import report
-from .search import search
-from .segment import segment
-from .serve import serve
-from .similar import similar
-from .stats import stats
-from .text import text
-
-app = typer.Typer(
-    help="Understand films and stories from their words.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (text, classify, segment, profile, index, similar, compare, search, serve, link, stats, report):
-    app.command()(command)
-
-
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)
-def train(context: typer.Context) -> None:
-    """Run an experiment: talkies train +experiment=NAME data.path=FOLDER."""
-    from ..train import main
-
-    sys.argv = ["talkies train", *context.args]
-    main()
+from ..interrupts import quiet_interrupt
 
 
 def main() -> None:
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    try:
-        app()
-    except BrokenPipeError:  # piped into `head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (TalkiesError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    with quiet_interrupt():
+        from .commands import run
+
+        run()
+
+
+def __getattr__(name: str) -> Any:
+    """The Typer `app` is imported late, so that Ctrl-C is handled by then."""
+    if name == "app":
+        from .commands import app
+
+        return app
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

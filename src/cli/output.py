@@ -10,6 +10,8 @@ from typing import Annotated, Any
 
 import typer
 
+from ..terminal import printable
+
 Paths = Annotated[list[Path], typer.Argument(help="Files, archives or folders.", metavar="PATH...", readable=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print a CSV table.")]
@@ -21,8 +23,6 @@ ViewWeights = Annotated[str | None, typer.Option(help="Of the views, such as tag
 Html = Annotated[Path | None, typer.Option("--html", "--out", help="Also write a page with plots to this file.")]
 
 _BARS = "▁▂▃▄▅▆▇█"
-# A subtitle file must not be able to steer the terminal.
-_CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])
 
 
 class Output:
@@ -39,14 +39,14 @@ class Output:
         elif self.as_csv:
             self._write_rows(rows)
         else:
-            print("\n".join(lines).translate(_CONTROL_CHARACTERS))
+            print(printable("\n".join(lines)))
 
     def warn(self, path: str, messages: Iterable[str]) -> None:
         for message in messages:
-            print(f"Warning: {path}: {message}".translate(_CONTROL_CHARACTERS), file=sys.stderr)
+            note(f"Warning: {path}: {message}")
 
     def fail(self, path: str, message: str) -> None:
-        print(f"Error: {path}: {message}".translate(_CONTROL_CHARACTERS), file=sys.stderr)
+        note(f"Error: {path}: {message}")
         self.failed = True
 
     def finish(self) -> None:
@@ -55,7 +55,15 @@ class Output:
     def _write_rows(self, rows: Iterable[Iterable[Any]]) -> None:
         from ..data.tables import as_text
 
-        csv.writer(sys.stdout, lineterminator="\n").writerows(map(as_text, row) for row in rows)
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        for row in rows:
+            cells = (printable(cell) if isinstance(cell, str) else cell for cell in row)
+            writer.writerow(map(as_text, cells))
+
+
+def note(message: str) -> None:
+    """A line for people, on standard error."""
+    print(printable(message), file=sys.stderr)
 
 
 def clock(milliseconds: int) -> str:

@@ -1,5 +1,6 @@
 """`talkies segment`"""
 
+import os
 import textwrap
 from collections.abc import Iterator
 from dataclasses import astuple
@@ -9,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import TalkiesError
+from ..terminal import valid_unicode
 from .output import AsCsv, AsJson, Device, Model, Output, Paths, clock
 
 if TYPE_CHECKING:
     from ..inference.segmenter import Segmentation
 
+_LONGEST_STEM = 200  # bytes
 _WHERE = " to this file; for several inputs, to this folder."
-_SUFFIXES = {"vtt": ".chapters.vtt", "ffmpeg": ".ffmetadata", "plot": ".png"}
 
 
 def segment(
@@ -26,20 +28,24 @@ def segment(
     vtt: Annotated[Path | None, typer.Option(help=f"Write WebVTT chapters{_WHERE}")] = None,
     ffmpeg: Annotated[Path | None, typer.Option(help=f"Write ffmpeg's chapter metadata{_WHERE}")] = None,
     plot: Annotated[Path | None, typer.Option(help=f"Plot the scores and boundaries{_WHERE}")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace files that an earlier call wrote.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that exist, but never an input.")] = False,
     model: Model = None,
     device: Device = "auto",
     as_json: AsJson = False,
     as_csv: AsCsv = False,
 ) -> None:
     """Find scenes or topics."""
+    from ..data.files import CHAPTERS_SUFFIX, find_sources
     from ..data.inputs import Failure
     from ..inference.segmenter import Segment, Segmenter
 
     output = Output(as_json, as_csv, ["path", "id", *Segment.__dataclass_fields__])
-    targets = {kind: path for kind, path in zip(_SUFFIXES, (vtt, ffmpeg, plot), strict=True) if path}
+    suffixes = {"vtt": CHAPTERS_SUFFIX, "ffmpeg": ".ffmetadata", "plot": ".png"}
+    targets = {kind: path for kind, path in zip(suffixes, (vtt, ffmpeg, plot), strict=True) if path}
     several = len(paths) > 1 or paths[0].is_dir() or paths[0].suffix.lower() == ".jsonl"
-    taken = {path.resolve() for path in paths}
+    taken: set[str] = set()
+    if targets:
+        taken = {os.path.realpath(source.path) for path in paths for source in find_sources(path)}
     for found in Segmenter(model, device).segment_all(paths, text_only, count, scale):
         if isinstance(found, Failure):
             output.fail(found.path, found.error)
@@ -49,7 +55,7 @@ def segment(
         rows = ([found.path, found.id, *astuple(s)[:-2], "|".join(s.keywords), s.opening] for s in found.segments)
         output.result(record | {"segments": list(map(vars, found.segments))}, rows, _for_people(found))
         for kind, target in targets.items():
-            name = "".join(c if c.isalnum() or c in " .,-()" else "_" for c in found.id)[:200] + _SUFFIXES[kind]
+            name = _file_stem(found.id) + suffixes[kind]
             try:
                 _write(kind, found, target / name if several or target.is_dir() else target, force, taken)
             except (TalkiesError, OSError) as error:
@@ -57,15 +63,23 @@ def segment(
     output.finish()
 
 
-def _write(kind: str, found: "Segmentation", path: Path, force: bool, taken: set[Path]) -> None:
+def _file_stem(id: str) -> str:
+    stem = "".join(c if c.isalnum() or c in " .,-()" else "_" for c in valid_unicode(id))
+    return stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
+
+
+def _write(kind: str, found: "Segmentation", path: Path, force: bool, taken: set[str]) -> None:
     from ..atomic import atomic_path
     from ..reports.chapters import ffmetadata, webvtt
 
-    if path.resolve() in taken:
+    real_path = os.path.realpath(path)
+    if real_path in taken:
         raise TalkiesError(f"{path} is an input, or was just written for another one")
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        raise TalkiesError(f"{path} is a link, a folder or a device; name a file to write")
     if path.exists() and not force:
         raise TalkiesError(f"{path} exists; --force replaces it")
-    taken.add(path.resolve())
+    taken.add(real_path)
     with atomic_path(path) as partial:
         if kind == "plot":
             from ..reports.segment_plot import segment_plot

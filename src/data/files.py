@@ -2,8 +2,10 @@
 
 import gzip
 import lzma
+import mimetypes
 import os
 import re
+import stat
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -21,6 +23,7 @@ MAX_ARCHIVE_BYTES = 16 * 2**30  # unpacked; 35,000 films have 3 GB
 
 SUBTITLE_SUFFIXES = {".srt", ".vtt", ".ass", ".ssa", ".sub", ".smi", ".sami", ".ttml", ".dfxp", ".mpl"}
 TEXT_SUFFIXES = SUBTITLE_SUFFIXES | {".txt", ".epub"}
+CHAPTERS_SUFFIX = ".chapters.vtt"  # as `talkies segment` names them
 _LOOKS_TIMED = re.compile(
     rb"\d ?--> ?\d|\[script info\]|<sami|w3\.org/[\w/]*(?:ttml|ttaf)"
     rb"|^[{\[]\d+[}\]][{\[]\d*[}\]]|^\d\d?:\d\d:\d\d[:=]",
@@ -71,7 +74,10 @@ class Source:
                     size = min(size, self.path.stat().st_size)
                 return stream.read(size)
         except READ_ERRORS as error:
-            raise UnreadableError(f"cannot be opened: {getattr(error, 'strerror', None) or error}") from error
+            reason = getattr(error, "strerror", None) or error
+            if isinstance(error, FileNotFoundError) and self.path.is_symlink():
+                reason = f"it is a link to {self.path.readlink()}, which is missing"
+            raise UnreadableError(f"cannot be opened: {reason}") from error
 
     def read(self) -> bytes:
         return within_limit(self.head(MAX_FILE_BYTES + 1))
@@ -84,20 +90,32 @@ def within_limit(data: bytes) -> bytes:
 
 
 def find_sources(path: Path) -> list[Source]:
-    """The file itself, the texts in a zip file, or the texts at any depth of a folder."""
-    if not path.is_dir():
+    """The file itself, the texts in a zip file, or the texts at any depth of a folder.
+
+    A folder or link that cannot be opened stays in the list, so that reading it reports why.
+    """
+    if not os.path.isdir(path):  # noqa: PTH112 (Path raises where it may not look)
         return _unpack(path)
     return [source for file in _walk(path, set()) for source in _unpack(file) if source.member or _wanted(source)]
 
 
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    seen.add(folder.resolve())  # links are followed, but not in circles
-    for entry in sorted(folder.iterdir()):
-        if entry.name.startswith("."):
-            continue
-        if entry.is_file() or not entry.exists():
+def _walk(folder: Path, seen: set[str]) -> Iterator[Path]:
+    seen.add(os.path.realpath(folder))  # links are followed, but not in circles
+    try:
+        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))  # noqa: PTH208
+    except OSError:
+        yield folder
+        return
+    for name in names:
+        entry = folder / name
+        try:
+            mode = entry.stat().st_mode
+        except OSError:
             yield entry
-        elif entry.is_dir() and entry.resolve() not in seen and os.access(entry, os.R_OK):
+            continue
+        if stat.S_ISREG(mode):
+            yield entry
+        elif stat.S_ISDIR(mode) and name != "lost+found" and os.path.realpath(entry) not in seen:
             yield from _walk(entry, seen)
 
 
@@ -122,11 +140,15 @@ def _unpack(path: Path) -> list[Source]:
 
 
 def _wanted(source: Source) -> bool:
-    """Leaves out the videos, covers and notes that lie beside subtitles."""
+    """Leaves out the videos, covers, chapter lists and notes that lie beside subtitles."""
+    if source.name.name.endswith(CHAPTERS_SUFFIX):
+        return False
     if source.suffix in TEXT_SUFFIXES or source.suffix == ".zip":
         return True
     try:
         head = source.head(2048)
     except UnreadableError:
-        return False
+        # What cannot be opened may be a text or a folder of them, unless its name says otherwise.
+        media_type = mimetypes.guess_type(source.name.name)[0] or ""
+        return source.member is None and not media_type.startswith(("video/", "audio/", "image/"))
     return _LOOKS_TIMED.search(head.replace(b"\0", b"")) is not None

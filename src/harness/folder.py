@@ -11,6 +11,7 @@ from ..atomic import locked
 from ..errors import TalkiesError
 from ..processes import is_main_process
 from ..reports.run_folder import METRICS_FILE
+from ..terminal import PrintableFormatter
 from .config import PACKAGE
 
 
@@ -35,8 +36,10 @@ def _logging_to(path: Path) -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     with closing(logging.FileHandler(path, encoding="utf-8")) as file:
-        file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-        logger.handlers = [logging.StreamHandler(sys.stderr), file]
+        file.setFormatter(PrintableFormatter("%(asctime)s %(message)s"))
+        terminal = logging.StreamHandler(sys.stderr)
+        terminal.setFormatter(PrintableFormatter())
+        logger.handlers = [terminal, file]
         try:
             yield
         finally:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ..errors import TalkiesError
 from ..inference.segmenter import Segmentation
+from ..terminal import printable
 
 
 def _chapters(found: Segmentation) -> Iterator[tuple[int, int, str]]:
@@ -17,7 +18,7 @@ def _chapters(found: Segmentation) -> Iterator[tuple[int, int, str]]:
     ends = [*starts[1:], max(found.segments[-1].end_ms or 0, starts[-1] + 1)]
     for start, end, segment in zip(starts, ends, found.segments, strict=True):
         if end > start:
-            yield start, end, textwrap.shorten(segment.opening, 60, placeholder="...")
+            yield start, end, textwrap.shorten(printable(segment.opening), 60, placeholder="...")
 
 
 def _stamp(ms: int) -> str:

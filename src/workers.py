@@ -1,0 +1,49 @@
+"""Worker processes that end with their parent, and leave Ctrl-C to it."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
+from typing import Any
+
+from joblib import Parallel, delayed
+
+_WATCH_EVERY_S = 0.2
+
+
+def map_on_workers(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """Lazily and in order, on all cores."""
+    workers = Parallel(-1, return_as="generator", batch_size=1, initializer=follow_parent, initargs=(os.getpid(),))
+    # To stop early is no fault here: it is what Ctrl-C and a pipe into `head` do.
+    warnings.filterwarnings("ignore", r"\d+ tasks (have been|which were)", UserWarning, "joblib")
+    with _interrupts_held():
+        return workers(delayed(work)(item) for item in items)
+
+
+def follow_parent(parent: int) -> None:
+    """End this process when its parent ends, even if that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_WATCH_EVERY_S)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes that start meanwhile inherit the signal mask, so Ctrl-C never reaches them."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it clears the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
