@@ -7,6 +7,11 @@ import numpy as np
 from .lookup import look_up
 
 _NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
+# From Greek to Khmer, and kana: letters that take two or three bytes, but say no more than a Latin one.
+_WIDE_LETTERS = [*range(0x370, 0x1800), *range(0x3041, 0x3100)]
+_WIDE_PUNCTUATION = [*range(0x3000, 0x3040), *range(0xFF00, 0xFF21)]
+# Under `surrogateescape`, U+DC80 to U+DCFF are encoded as one byte each.
+_TO_ONE_BYTE = {code: 0xDC80 + code % 128 for code in _WIDE_LETTERS} | dict.fromkeys(_WIDE_PUNCTUATION)
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
 _KEEP_BELOW = np.uint64(2**64 // 32)
 MIN_OVERLAP = 0.2  # of the shorter text
@@ -15,8 +20,14 @@ _STOCK_PHRASE_DOCS = 50  # a passage in more documents than this says nothing ab
 
 
 def sketch(text: str) -> np.ndarray:
-    """Hashes of one in 32 of the text's 24-letter passages, chosen by content so that copies agree."""
-    letters = text.lower().replace("’", "").encode().translate(None, _NOT_LETTERS)
+    """Hashes of one in 32 of the text's 24-letter passages, chosen by content so that copies agree.
+
+    An ideograph or a Korean syllable counts as three letters.
+    """
+    text = text.lower().replace("’", "")
+    if len(text.encode()) > 1.3 * len(text):  # not in the Latin alphabet
+        text = text.translate(_TO_ONE_BYTE)
+    letters = text.encode(errors="surrogateescape").translate(None, _NOT_LETTERS)
     if len(letters) < 24:
         return np.empty(0, np.uint64)
     eights = np.ndarray((len(letters) - 7,), "<u8", letters, strides=(1,))

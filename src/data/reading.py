@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from ..errors import UnreadableError
 from .cleaning import RAW, Cleaning, clean_cues
-from .decoding import decode
+from .decoding import decode, fix_mojibake
 from .document import Document
 from .files import SUBTITLE_SUFFIXES, Source
 from .subtitles import Cues, parse_subtitles
@@ -33,10 +33,14 @@ def read_bytes(name: PurePath, data: bytes, cleaning: Cleaning) -> Document:
         from .books import read_epub
 
         return _within_limit(read_epub(name.stem, data))
-    return read_text(name.stem, decode(data), cleaning, name.suffix.lower() in SUBTITLE_SUFFIXES)
+    return _read_decoded(name.stem, decode(data), cleaning, name.suffix.lower() in SUBTITLE_SUFFIXES)
 
 
 def read_text(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool = False) -> Document:
+    return _read_decoded(name, fix_mojibake(text), cleaning, must_be_subtitles)
+
+
+def _read_decoded(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool) -> Document:
     text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
     if not text or text.isspace():

@@ -1,24 +1,40 @@
-"""Remove what Project Gutenberg puts around a book."""
+"""Take books out of what Project Gutenberg puts around them."""
 
 import re
 
-_START = re.compile(
-    r"^[^\w\n]*(?:START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*+|END\W*THE SMALL PRINT.*(?:\n.+)*).*$",
-    re.I | re.M,
+_MARKER = re.compile(
+    r"^[^\w\n]*(?:(?P<start>START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*+.*)"
+    r"|(?P<small_print>END\W*THE SMALL PRINT.*(?:\n.+)*)"
+    r"|(?P<end>END OF (?:THE |THIS )?PROJECT GUTENBERG))",
+    re.IGNORECASE | re.MULTILINE,
 )
-_END = re.compile(r"^[^\w\n]*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I | re.M)
+_HEADER = re.compile(r"^[^\w\n]*(?:The )?Project Gutenberg(?:['’]s| E-?(?:book|text))", re.IGNORECASE | re.MULTILINE)
 _PRODUCER = re.compile(
     r"\s*(?:(?:this )?e-?(?:text|book) (?:was )?)?(?:produced|prepared|transcribed|scanned) (?:by|from).*(?:\n.+)*",
     re.IGNORECASE,
 )
+_LONGEST_HEADER = 30_000  # characters
+_LONGEST_NOTICE = 2000
 
 
-def without_boilerplate(text: str) -> str:
-    if "gutenberg" not in text[:20_000].lower() + text[-30_000:].lower():
-        return text
-    end = _END.search(text, min(len(text) // 10, 2000))
-    text = text[: end.start()] if end else text
-    if start := _START.search(text, 0, 30_000):
-        text = text[start.end() :]
-    producer = _PRODUCER.match(text)
-    return text[producer.end() :] if producer else text
+def books_in(text: str) -> list[str]:
+    """The text of each book, without headers and licences. A file may hold several, one after another."""
+    if "gutenberg" not in text.lower():
+        return [text]
+    markers = list(_MARKER.finditer(text))
+    books = []
+    for before, after in zip([None, *markers], [*markers, None], strict=True):
+        part = text[before.end() if before else 0 : after.start() if after else None]
+        opened_by = before.lastgroup if before else None
+        header_follows = after is not None and after.lastgroup != "end"
+        is_licence = opened_by == "end"
+        is_first_header = before is None and header_follows and len(part) < _LONGEST_HEADER
+        # Old files have the small print above another marker, or at their very end.
+        is_notice = opened_by == "small_print" and len(part) < _LONGEST_NOTICE and (header_follows or bool(books))
+        if is_licence or is_first_header or is_notice:
+            continue
+        if header_follows and (header := _HEADER.search(part, max(len(part) - _LONGEST_HEADER, 0))):
+            part = part[: header.start()]
+        producer = _PRODUCER.match(part)
+        books.append(part[producer.end() :] if producer else part)
+    return books

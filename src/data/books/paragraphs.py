@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..word_counts import count_words
 from .headings import parse_heading
 
 _LONGEST_WRAPPED_LINE = 130
@@ -19,7 +20,7 @@ class Paragraph:
 
     @cached_property
     def words(self) -> int:
-        return self.text.count(" ") + 1
+        return count_words(self.text)
 
 
 def split_paragraphs(text: str) -> list[Paragraph]:

@@ -21,11 +21,15 @@ _CLOCK = re.compile(r":\d\d[:,.]\d")
 # Wide enough to take in damaged lines, narrow enough to leave dialogue that has an arrow or a time in it.
 _TIMING_LINE = re.compile(
     r"\n((?=[^\n]*\d ?[:.,] ?\d|[^\n ]*:[^\n ]*:)[^\n<>a-km-wyz]{4,40}[-–—] ?(?:>|&gt;)[^\n]*"
+    r"| *\d+:\d\d:\d\d[,.][\d.e-]{1,30} ?-->[^\n]*"
     r"|[^\n ]{0,14} ?--> ?\d+:\d+[:.][^\n]*"
     r"| *\d+:\d\d:\d\d,\d\d\d(?:[^\na-z]{1,8}\d+:\d\d:\d\d[^\n]*)?(?=\n))"
 )
 _STAMP = r"-?\d+(?: ?[:.,，] ?-?\d+){1,2}(?: ?[:.,，] *-?\d+(?: \d+(?= *-))?)?"
 _TIMING = re.compile(rf"\s*(?:\d+ (?=\d\d:))?({_STAMP})[ \t]*[-–— ]*(?:>|&gt;| )[ \t]*({_STAMP})(.*)")
+# Faults of the programs that write subtitles: milliseconds as a float (`01,49.0999`), or with a colon for a digit.
+_FLOAT_MS = re.compile(r"(\d:\d\d?:\d\d?[,.]|\d:\d\d[,.](?=\d{3}))(\d{1,4}(?:\.\d+(?:e-\d+)?|e-\d+))")
+_COLON_IN_MS = re.compile(r"(\d:\d\d?:\d\d?[,.])(\d{0,3}):[\d:]{0,2}(?![\d:])")
 _WITHOUT_HOURS = re.compile(r"\d+:\d+[.,]\d+")
 _SETTINGS = re.compile(r"(?:\s+[\w-]+:\S+)*[\s.]*")
 _COUNTER = re.compile(r"\n[ \t]*-?\d+[ \t]*\s*\Z")
@@ -85,7 +89,7 @@ def _parse_leniently(text: str) -> Cues:
 
 
 def _add_irregular_cue(cues: Cues, timing: str, body: str, line: int) -> None:
-    match = _TIMING.fullmatch(timing)
+    match = _TIMING.fullmatch(_with_whole_milliseconds(timing))
     start, end = (_milliseconds(match[1]), _milliseconds(match[2])) if match else (None, None)
     # Dialogue may have slipped up onto the timing line; anything else there is the rest of a broken time.
     rest = "" if not match or _SETTINGS.fullmatch(match[3]) else match[3]
@@ -93,6 +97,11 @@ def _add_irregular_cue(cues: Cues, timing: str, body: str, line: int) -> None:
         cues.skip(line, timing)
     else:
         cues.add(rest + body, start, end, line)
+
+
+def _with_whole_milliseconds(timing: str) -> str:
+    timing = _FLOAT_MS.sub(lambda stamp: f"{stamp[1]}{int(float(stamp[2])):03}", timing)
+    return _COLON_IN_MS.sub(lambda stamp: f"{stamp[1]}{stamp[2]:0<3}", timing)
 
 
 def _milliseconds(stamp: str) -> int | None:
