@@ -1,5 +1,5 @@
 _target_: talkies.data.huggingface.load_huggingface
-path: ???     # a name on the Hub, a saved dataset, or a CSV, JSON or Parquet file
+path: ???     # a name on the Hub, a saved dataset, or a CSV, TSV, JSON or Parquet file
 subset: null
 text_column: text
 label_column: null

@@ -10,6 +10,7 @@ from ..errors import TalkiesError
 from ..terminal import PrintableFormatter, printable
 from .classify import classify
 from .compare import compare
+from .get_films import get_films
 from .index import index
 from .link import link
 from .profile import profile
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 for command in (text, classify, segment, profile, index, similar, compare, search, serve, link, stats, report):
     app.command()(command)
+app.command()(get_films)
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)

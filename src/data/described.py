@@ -8,7 +8,8 @@ import numpy as np
 from ..errors import TalkiesError
 from .corpus import Corpus
 from .folder import load_every_work
-from .labels import ID_COLUMNS, split_labels
+from .label_cells import split_labels
+from .labels import ID_COLUMNS
 from .splits import rows_by_side
 from .tables import first_of, read_table
 

@@ -1,6 +1,8 @@
 """A Hugging Face dataset with a text column and a label column, as a corpus."""
 
-from collections.abc import Sequence
+import glob
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,12 +15,14 @@ from ..errors import TalkiesError, UnreadableError
 from .cleaning import Cleaning
 from .corpus import Corpus, Finding, assemble, nothing_left
 from .document import Document
-from .labels import LABEL_COLUMNS, SPLIT_NAMES, Entry, split_labels, unify_spelling
+from .label_cells import Labels
+from .label_columns import Choice, Columns, find_labels, named_columns
+from .labels import KEY_COLUMNS, SPLIT_NAMES, Entry, split_named
 from .reading import read_text
 from .stored import store_documents
-from .tables import first_of
+from .tables import column_name, read_table, table_format
 
-_BUILDERS = {".csv": "csv", ".json": "json", ".jsonl": "json", ".parquet": "parquet"}
+_BUILDERS = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".parquet": "parquet"}
 
 
 def load_huggingface(
@@ -26,76 +30,103 @@ def load_huggingface(
     cleaning: Cleaning,
     subset: str | None = None,
     text_column: str = "text",
-    label_column: str | None = None,
+    label_column: Choice = None,
     keep_unlabelled: bool = False,
     drop_flagged: bool = False,
 ) -> Corpus:
-    splits = _open(path, subset)
-    rows = datasets.concatenate_datasets(list(splits.values()))
-    label_column = label_column or first_of(LABEL_COLUMNS, rows.features) or "labels"
-    for option, column in (("text_column", text_column), ("label_column", label_column)):
-        if column not in rows.features:
-            raise TalkiesError(f"{path} has no column {column!r}. Set data.{option} to one of {rows.column_names}.")
-    places = [(name, i) for name, split in splits.items() for i in range(len(split))]
-    given_ids = list(map(str, rows["id"])) if "id" in rows.features else []
-    ids = given_ids if len(set(given_ids)) == len(rows) else [f"{name}-{i}" for name, i in places]
-    given_splits = rows["split"] if "split" in rows.features else [name for name, _ in places]
-    entries = [
-        Entry(id, labels, SPLIT_NAMES.get(str(split).casefold()))
-        for id, labels, split in zip(ids, _labels(rows, label_column), given_splits, strict=True)
-    ]
-    kept = [i for i, entry in enumerate(entries) if entry.labels or keep_unlabelled]
-    findings = [Finding("unlabelled", entry.id) for entry in entries if not (entry.labels or keep_unlabelled)]
+    local = Path(path).expanduser()
+    text_name = column_name(text_column)
+    if local.is_file() and table_format(local) not in _BUILDERS:
+        columns, parts = _read_delimited(local, text_name, label_column)
+    else:
+        columns, parts = _read_dataset(path, subset)
+    if text_name not in columns.headers:
+        raise TalkiesError(
+            f"{path} has no column {text_column!r}. Set data.text_column to one of {[*columns.headers.values()]}."
+        )
+    label_lists, _ = find_labels(columns, label_column, reserved=(text_name, *KEY_COLUMNS))
+    entries = _entries(columns, parts, label_lists)
+    kept = [i for i, entry in enumerate(entries) if entry.is_labelled or keep_unlabelled]
+    findings = [Finding("unlabelled", entry.id) for entry in entries if not (entry.is_labelled or keep_unlabelled)]
     if not kept:
         raise nothing_left(path, findings)
-    texts = _Column(rows.select(kept), text_column)
+    every_text = columns.cells(text_name)
     content = xxhash.xxh3_128()
-    for text in texts.rows[text_column]:
+    for text in every_text:
         content.update(f"{text}\0".encode())
-    table = store_documents(texts, partial(_read, cleaning=cleaning), (content.hexdigest(), cleaning))
+    texts = _Selection(every_text, kept)
+    table = store_documents(texts, partial(_read, cleaning=cleaning), (content.hexdigest(), kept, cleaning))
     copies = [(entries[i], entries[i].id) for i in kept]
-    return assemble(table, copies, findings, cleaning, Path(path).name, drop_flagged)
+    return assemble(table, copies, findings, cleaning, local.name, drop_flagged)
 
 
-def _open(path: str, subset: str | None) -> dict[str, datasets.Dataset]:
+def _read_delimited(path: Path, text_name: str, label_column: Choice) -> tuple[Columns, dict[str, int]]:
+    """As a label table is read. The datasets library would guess types, and take a title for the header."""
+
+    def rate_header(names: Collection[str]) -> int:
+        return 2 * (text_name in names) + 2 * bool(named_columns(names, label_column)) + (len(names) > 1)
+
+    table = read_table(path, rate_header, "a column of texts and one of labels")
+    return Columns.of_table(table, path), {"train": len(table.rows)}
+
+
+def _read_dataset(path: str, subset: str | None) -> tuple[Columns, dict[str, int]]:
+    """Its columns, and the size of each of its splits."""
     local = Path(path).expanduser()
     try:
         if (local / "dataset_dict.json").exists() or (local / "state.json").exists():
             opened = datasets.load_from_disk(local)
         elif local.is_file():
-            opened = datasets.load_dataset(_BUILDERS.get(local.suffix.lower(), "csv"), data_files=str(local))
+            opened = datasets.load_dataset(_BUILDERS[table_format(local)], data_files=glob.escape(str(local)))
         else:
             opened = datasets.load_dataset(str(local) if local.exists() else path, subset)
+        splits = {"train": opened} if isinstance(opened, datasets.Dataset) else dict(opened)
+        rows = datasets.concatenate_datasets(list(splits.values()))
     except (OSError, ValueError, datasets.exceptions.DatasetsError) as error:
-        raise TalkiesError(f"Cannot open the dataset {path}: {error}") from error
-    return {"train": opened} if isinstance(opened, datasets.Dataset) else dict(opened)
+        raise TalkiesError(f"Cannot open the dataset {path}: {error.__cause__ or error}") from error
+    headers = {column_name(name): name for name in rows.column_names}
+    features = {column_name(name): getattr(feature, "feature", feature) for name, feature in rows.features.items()}
+    columns = Columns(
+        path,
+        headers,
+        len(rows),
+        cells=lambda name: rows[headers[name]],
+        place=lambda row: f"{path}, row {row + 1}",
+        classes={name: feature.names for name, feature in features.items() if isinstance(feature, datasets.ClassLabel)},
+    )
+    return columns, {name: len(split) for name, split in splits.items()}
 
 
-def _labels(rows: datasets.Dataset, column: str) -> list[list[str]]:
-    values = list(rows[column])
-    if all(isinstance(value, str | None) for value in values):
-        return split_labels([value or "" for value in values])
-    feature = getattr(rows.features[column], "feature", rows.features[column])
-    lists = [[v for v in (value if isinstance(value, list) else [value]) if v is not None] for value in values]
-    if isinstance(feature, datasets.ClassLabel):
-        # -1 is how datasets hide the labels of a test split.
-        return unify_spelling([feature.int2str(v) for v in labels if v >= 0] for labels in lists)
-    flat = {value for labels in lists for value in labels}
-    if flat <= {0, 1} and min(map(len, lists)) == max(map(len, lists)) > 1:  # multi-hot vectors
-        return [[str(i) for i, present in enumerate(vector) if present] for vector in lists]
-    return unify_spelling(map(str, labels) for labels in lists)
+def _entries(columns: Columns, parts: dict[str, int], label_lists: list[Labels]) -> list[Entry]:
+    places = [(part, i) for part, size in parts.items() for i in range(size)]
+    ids = list(map(str, columns.cells("id"))) if "id" in columns.headers else []
+    if len(set(ids)) < len(places):
+        ids = [f"{part}-{i}" for part, i in places]
+    given = list(columns.cells("split")) if "split" in columns.headers else [None] * len(places)
+    if classes := columns.classes.get("split"):
+        given = [classes[number] for number in given]
+    entries = []
+    for row, (id, labels) in enumerate(zip(ids, label_lists, strict=True)):
+        part = re.split(r"[_.]", places[row][0])[0]  # `test_matched` is for testing
+        split = split_named(given[row], f"{columns.place(row)}: ") or SPLIT_NAMES.get(part.casefold())
+        entries.append(Entry(id, labels or [], split, negative=labels == []))
+    return entries
 
 
 @dataclass
-class _Column(Sequence[str]):
-    rows: datasets.Dataset
-    name: str
+class _Selection(Sequence[str]):
+    """Some of the texts, fetched only when sliced."""
+
+    texts: Sequence[str]
+    rows: list[int]
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, index: Any) -> Any:
-        return self.rows[index][self.name]
+        if isinstance(index, slice):
+            return [self.texts[row] for row in self.rows[index]]
+        return self.texts[self.rows[index]]
 
 
 def _read(text: str | None, cleaning: Cleaning) -> Document:

@@ -1,25 +1,26 @@
-"""Read a corpus's `labels.csv`."""
+"""Read a corpus's label table."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ..errors import TalkiesError
 from .files import TEXT_SUFFIXES
+from .label_columns import Choice, Columns, find_labels, named_columns
 from .parts import without_disc
-from .tables import column_name, first_of, read_table
+from .tables import first_of, read_table
 
 ID_COLUMNS = ("id", "imdb_id", "imdbid", "tconst", "film_id", "movie_id", "imdb")
 FILE_COLUMNS = ("file", "filename", "file_name", "path", "file_path")
 NAME_COLUMNS = ("name", "title", "film", "movie")  # stand in for an id if there is nothing better
-LABEL_COLUMNS = ("labels", "label", "genres", "genre", "tags", "categories", "category", "class")
+KEY_COLUMNS = ID_COLUMNS + FILE_COLUMNS + NAME_COLUMNS
 SPLIT_NAMES = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "dev"], "val"),
     **dict.fromkeys(["test", "testing"], "test"),
 }
-_NO_VALUE = {"", "\\n", "n/a", "#n/a", "nan", "null"}
+_TABLE_NAMES = {f"labels.{kind}{packed}" for kind in ("csv", "tsv", "jsonl") for packed in ("", ".gz")}
 
 
 @dataclass
@@ -32,6 +33,11 @@ class Entry:
     names: list[str] = field(default_factory=list)
     extra_labels: list[str] = field(default_factory=list)
     details: dict[str, str] = field(default_factory=dict)  # the cells of its first row, such as title and year
+    negative: bool = False  # a row of zeros says that no label applies, as an empty cell does not
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(self.labels) or self.negative
 
 
 def split_named(name: object, place: str = "") -> str | None:
@@ -41,40 +47,49 @@ def split_named(name: object, place: str = "") -> str | None:
     return SPLIT_NAMES.get(str(name).casefold())
 
 
+def label_tables(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*")) if path.name.lower() in _TABLE_NAMES]
+
+
 def find_label_table(folder: Path) -> Path | None:
-    return next((p for p in sorted(folder.iterdir()) if p.name.lower() in {"labels.csv", "labels.tsv"}), None)
+    tables = label_tables(folder)
+    if len(tables) > 1:
+        raise TalkiesError(f"{folder} has both {tables[0].name} and {tables[1].name}. Keep one label table.")
+    return tables[0] if tables else None
 
 
-def read_labels(path: Path, label_column: str | None = None, optional: bool = False) -> tuple[list[Entry], str]:
-    """The table's works, and the name of the column that their labels came from."""
-    wanted = (column_name(label_column),) if label_column else LABEL_COLUMNS
-    keys = ID_COLUMNS + FILE_COLUMNS + NAME_COLUMNS
-    table = read_table(
-        path,
-        lambda columns: bool(first_of(keys, columns) and (optional or first_of(wanted, columns))),
-        f"a column named id, imdb_id or file, and one named {label_column or 'labels or genres'} "
-        "(data.label_column chooses another)",
-    )
-    column, file_column = first_of(wanted, table.columns), first_of(FILE_COLUMNS, table.columns)
-    id_column = first_of(ID_COLUMNS, table.columns) or ("" if file_column else first_of(keys, table.columns))
-    file_ids = ids_of_files({row[file_column] for row in table.rows.values()} if file_column else set())
+def read_labels(path: Path, label_column: Choice = None, optional: bool = False) -> tuple[list[Entry], list[str]]:
+    """The table's works, and the columns that their labels came from."""
+
+    def rate_header(columns: Collection[str]) -> int:
+        if not first_of(KEY_COLUMNS, columns):
+            return 0
+        return 2 if named_columns(columns, label_column) else 1
+
+    table = read_table(path, rate_header, "a column named id, imdb_id or file")
+    label_lists, label_columns = find_labels(Columns.of_table(table, path), label_column, KEY_COLUMNS, optional)
+    file_column = first_of(FILE_COLUMNS, table.columns)
+    id_column = first_of(ID_COLUMNS if file_column else KEY_COLUMNS, table.columns)
+    file_ids = ids_of_files({row.get(file_column, "") for row in table.rows.values()})
     entries: dict[str, tuple[int, Entry]] = {}
-    label_lists = split_labels([row[column] if column else "" for row in table.rows.values()])
     for (line, row), labels in zip(table.rows.items(), label_lists, strict=True):
-        file, given_id = row[file_column] if file_column else "", row[id_column] if id_column else ""
+        file = row.get(file_column, "")
+        given_id = row.get(id_column, "")
         if not (file or given_id):
             if labels:
                 raise TalkiesError(f"{path}, line {line}: labels without an id or a file name.")
             continue
-        new = Entry(
-            given_id or file_ids[file], labels, split_named(row.get("split"), f"{path}, line {line}: "), details=row
-        )
+        split = split_named(row.get("split"), f"{path}, line {line}: ")
+        new = Entry(given_id or file_ids[file], labels or [], split, details=row, negative=labels == [])
         first_line, entry = entries.setdefault(new.id.casefold(), (line, new))
-        entry.labels, entry.split = entry.labels or new.labels, entry.split or new.split
-        if new.labels not in ([], entry.labels) or new.split not in (None, entry.split):
+        if not entry.is_labelled:
+            entry.labels = new.labels
+            entry.negative = new.negative
+        entry.split = entry.split or new.split
+        if labels not in (None, entry.labels) or new.split not in (None, entry.split):
             raise TalkiesError(f"{path}: lines {first_line} and {line} give {new.id} different labels or splits.")
         entry.names.append(file or given_id)
-    return [entry for _, entry in entries.values()], column
+    return [entry for _, entry in entries.values()], label_columns
 
 
 def add_extra_labels(entries: list[Entry], table: Path, column: str) -> None:
@@ -85,20 +100,6 @@ def add_extra_labels(entries: list[Entry], table: Path, column: str) -> None:
     }
     for entry in entries:
         entry.extra_labels += extra.get(entry.id.casefold(), [])
-
-
-def split_labels(cells: list[str]) -> list[list[str]]:
-    """Split on the column's separator: `|` if any cell has it, so that labels may hold commas."""
-    separator = next((mark for mark in "|;," if any(mark in cell for cell in cells)), "|")
-    return unify_spelling(cell.strip("[]").split(separator) for cell in cells)
-
-
-def unify_spelling(label_lists: Iterable[Iterable[str]]) -> list[list[str]]:
-    """Labels that differ in letter case or spacing take their commonest spelling."""
-    tidy = [[" ".join(label.split()).strip("'\"") for label in labels] for labels in label_lists]
-    counts = Counter(label for labels in tidy for label in labels if label.casefold() not in _NO_VALUE)
-    spelling = {label.casefold(): label for label, _ in reversed(counts.most_common())}
-    return [sorted({spelling[label.casefold()] for label in labels if label in counts}) for labels in tidy]
 
 
 def ids_of_files(files: set[str]) -> dict[str, str]:

@@ -32,7 +32,16 @@ _RULES = [
 
 def title_keys(titles: pa.Array) -> pa.Array:
     """No case, accents, punctuation, spaces or articles, and numbers as digits."""
+    return _respelled(titles, _RULES)
+
+
+def exact_keys(titles: pa.Array) -> pa.Array:
+    """No case, accents, punctuation or spaces. `The Evil Dead` is not `Evil Dead`."""
+    return _respelled(titles, [("&", "and"), (r"[^\p{L}\p{N}]+", "")])
+
+
+def _respelled(titles: pa.Array, rules: list[tuple[str, str]]) -> pa.Array:
     keys = pc.utf8_lower(pc.utf8_normalize(titles, "NFKD"))
-    for pattern, replacement in _RULES:
+    for pattern, replacement in rules:
         keys = pc.replace_substring_regex(keys, pattern, replacement)
     return keys

@@ -1,0 +1,1 @@
+"""Build the benchmark corpus of films from its two public sources."""
