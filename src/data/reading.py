@@ -19,6 +19,7 @@ MAX_UNIT_CHARACTERS = 500_000  # a transcript without punctuation is one sentenc
 # VobSub's MPEG stream and its index, and Blu-ray's PGS.
 _IMAGE_SUBTITLES = (b"\x00\x00\x01\xba", b"# VobSub index", b"PG\x00")
 _WEB_PAGE = re.compile(r"\s*(?:HTTP/\d|<!doctype html|<html|<head|<body|<\?xml|\{\s*\")", re.IGNORECASE)
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]{0,40}[a-zA-Z]")  # colours, in text that was saved from a terminal
 _NOT_WORDS = string.punctuation + " …–—‘’“”♪♫¶"
 
 
@@ -30,9 +31,10 @@ def read_bytes(name: PurePath, data: bytes, cleaning: Cleaning) -> Document:
     if data.startswith(_IMAGE_SUBTITLES):
         raise UnreadableError("these subtitles are images, not text; convert them with an OCR tool first")
     if data.startswith(b"PK\x03\x04"):
-        from .books import read_epub
+        from .books import read_plain_book
+        from .books.epub import epub_text
 
-        return _within_limit(read_epub(name.stem, data))
+        return _within_limit(read_plain_book(name.stem, _normalised(epub_text(data))))
     return _read_decoded(name.stem, decode(data), cleaning, name.suffix.lower() in SUBTITLE_SUFFIXES)
 
 
@@ -41,8 +43,7 @@ def read_text(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool 
 
 
 def _read_decoded(name: str, text: str, cleaning: Cleaning, must_be_subtitles: bool) -> Document:
-    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
-    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    text = _normalised(text)
     if not text or text.isspace():
         raise UnreadableError("the file is empty")
     if (cues := parse_subtitles(text)) is not None:
@@ -54,6 +55,11 @@ def _read_decoded(name: str, text: str, cleaning: Cleaning, must_be_subtitles: b
     from .books import read_plain_book
 
     return _within_limit(read_plain_book(name, text))
+
+
+def _normalised(text: str) -> str:
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    return unicodedata.normalize("NFC", _TERMINAL_CODE.sub("", text)).replace("\xa0", " ")
 
 
 def _within_limit(document: Document) -> Document:

@@ -74,6 +74,31 @@ def test_gutenberg_boilerplate_goes():
     assert read_text("", wrapped, Cleaning()) == read_text("", text, Cleaning())
 
 
+HEADER = "The Project Gutenberg eBook of The Flats\n\nIt is free.\n\n"
+START = "*** START OF THE PROJECT GUTENBERG EBOOK THE FLATS ***\n\nProduced by volunteers\n\n"
+END = "\nEnd of Project Gutenberg's The Flats\n\n*** END OF THE PROJECT GUTENBERG EBOOK THE FLATS ***\n\nTerms.\n\n"
+SMALL_PRINT = "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*\n\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (HEADER + START, END),
+        (HEADER + START, "\n"),
+        (HEADER + SMALL_PRINT, END),
+        (HEADER + SMALL_PRINT + "Release date: May\n\n" + START, END),
+        (HEADER + START, END + SMALL_PRINT + "Version 3.\n"),
+    ],
+)
+def test_every_gutenberg_book_in_a_file_is_read(before, after):
+    texts = [book(STYLES["roman"]), book(STYLES["titles alone"])]
+    first, second = (read_text("", text, Cleaning()) for text in texts)
+    both = read_text("", "".join(before + text + after for text in texts), Cleaning())
+    assert both.units == first.units + second.units
+    assert both.chapter_titles == first.chapter_titles + second.chapter_titles
+    assert openings(both) == OPENINGS * 2
+
+
 def test_plain_prose_has_no_chapters():
     document = read_text("", "I went _home_. One day it rained.\n\nChapter two was dull.", Cleaning())
     assert (document.units, document.chapters) == (["I went home.", "One day it rained.", "Chapter two was dull."], [])

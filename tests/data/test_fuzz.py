@@ -80,7 +80,8 @@ def test_epubs(data):
     members = {
         "META-INF/container.xml": '<?xml version="1.0" encoding="utf-8"?><c><rootfile full-path="a.opf"/></c>',
         "a.opf": '<p><item id="a" href="a.html"/><itemref idref="a"/></p>',
-        "a.html": "<body><h1>One</h1><p>It rained.<br/>We left.</p><pre>So.</pre></body>",
+        "a.html": "<body><h1>One</h1><p>It rained.<sup><a href='#n'>1</a></sup><br/>We left.</p><pre>So.</pre>"
+        "<span class='pagenum'>2</span><p id='n'>A note.</p></body>",
     }
     name = data.draw(st.sampled_from([*members, "the archive"]))
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

@@ -31,6 +31,10 @@ SAME_CUES = {
     "six fraction digits": CLEAN.replace(",500", ",500000"),
     "no fraction": CLEAN.replace(",000", ""),
     "rounded up to 1000": CLEAN.replace("03,000", "02,1000"),
+    "milliseconds as floats": CLEAN.replace(",500", ",500.0999999999999").replace("06,000", "06,0.0"),
+    "a float with an exponent": CLEAN.replace("04,000", "04,4.547473508864641e-13"),
+    "colons in the milliseconds": CLEAN.replace(",500", ",5:").replace("04,000", "04,:0").replace(",000", ",0:"),
+    "terminal colours": CLEAN.replace("Mind the", "\x1b[32mMind\x1b[0m\xa0the"),
     "short fields": CLEAN.replace("00:00:0", "0:0:"),
     "spaces in times": CLEAN.replace(":", ": "),
     "spaced arrow": CLEAN.replace("-->", "- >"),
@@ -110,6 +114,8 @@ def test_a_damaged_cue_is_named_by_its_line_and_the_rest_kept(text, line):
 
 
 def test_odd_times():
+    assert read_text("", CLEAN.replace(",500", ",49.5"), RAW).start_ms[0] == 1049
+    assert read_text("", "WEBVTT\n\n00:01.249.0999 --> 00:02.000\nHi.", RAW).start_ms == [1249]
     assert read_text("", CLEAN.replace("00:00:01,500", "-00:00:01,500"), RAW).start_ms[0] == 0
     assert read_text("", CLEAN.replace("00:00:0", "25:00:0"), RAW).start_ms[0] == 25 * 3_600_000 + 1500
     backwards = read_text("", CLEAN.replace("06,000", "02,000"), RAW)
@@ -138,6 +144,11 @@ def test_formats_without_end_times_or_frame_rate():
     document = read_text("", "{24}{}Mind the step.\n{48}{96}Which step?", RAW)
     assert cues(document)[0] == (1001, 2002, "Mind the step.")
     assert "frame rate" in document.warnings[0]
+
+
+def test_blank_lines_do_not_lengthen_an_open_cue():
+    text = "<sami><sync start=1000><p>Mind the step."
+    assert read_text("", text + "\n \n\n", RAW) == read_text("", text, RAW)
 
 
 def test_sami_reads_one_language_and_says_so():

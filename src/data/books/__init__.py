@@ -1,19 +1,17 @@
-"""Books, plain text or EPUB, as sentences and chapters."""
+"""Books as sentences and chapters."""
 
 import re
-import unicodedata
 
 from ...errors import UnreadableError
 from ..document import Document
 from ..sentences import split_sentences
 from .chapters import find_chapters
-from .epub import epub_text
 from .gutenberg import books_in
 from .paragraphs import split_paragraphs
 
 _PICTURE = re.compile(r"\[(?:Illustration|Picture)[^\]]{0,2000}\]")
 _EMPHASIS = re.compile(r"(?<![^\W_])_|_(?![^\W_])|^#+ ")
-_INVISIBLE = re.compile("[\xad\u2060\ufeff]")  # soft hyphens and joiners, which would cut words in two
+_INVISIBLE = re.compile("[\xad\u2060\ufeff\0]")  # soft hyphens, joiners and padding, which would cut words in two
 
 
 def read_plain_book(name: str, text: str) -> Document:
@@ -40,7 +38,3 @@ def read_plain_book(name: str, text: str) -> Document:
         chapter_titles=list(chapters.values()),
         paragraphs=sorted(starts - {len(units)}),
     )
-
-
-def read_epub(name: str, data: bytes) -> Document:
-    return read_plain_book(name, unicodedata.normalize("NFC", epub_text(data)))

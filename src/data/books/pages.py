@@ -32,7 +32,7 @@ _NOTE_MARK_NAME = re.compile(r"(?:foot|end)?note[-_]?(?:ref|anchor|link|mark)|fn
 # The text must fit as well as the markup, since books also put those names on elements that hold prose.
 _PAGE_NUMBER = re.compile(r"\W*(?:(?:p|pg|page|seite|s)\W*)?(?:\d+[a-z]?|[ivxlcdm]+)?\W*", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"\W*(?:(?:(?:foot)?note|fn|n)\W*)?(?:\d{1,4}[a-z]?(?:\W+\d{1,4})*|[a-z]|[ivx]+)?\W*", re.I)
-_UNLINKED_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡§]+)[\])]?")
+_UNLINKED_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?:, ?\d{1,3})*|[*†‡§]*)[\])]?")
 _TAKES_EXPONENT = re.compile(r"(?:\d|(?<![^\W\d])(?<!['’])(?:[b-z]|[ckm]m|mc|ft))\Z")
 _LONGEST_MARK = 20  # pieces of text; it bounds the work on deeply nested markup
 
@@ -81,6 +81,8 @@ class _PageParser(HTMLParser):
             self._leave_out_note()
         if tag in _HEADINGS:
             self.pieces.append(_HEADINGS[tag])
+        elif tag == "p" and self.n_open["hgroup"]:  # the title under a chapter's number
+            self.pieces.append(_HEADINGS["h6"])
 
     def handle_endtag(self, tag: str) -> None:
         while self.n_open[tag]:
@@ -105,7 +107,7 @@ class _PageParser(HTMLParser):
     def _leave_out_note(self) -> None:
         """A note is the paragraph that a note mark leads to."""
         for element in reversed(self.open[-3:]):
-            if element.tag in {"p", "li", "aside", "dd"}:
+            if element.tag in {"p", "li", "aside", "dd"} or (element.tag == "div" and element is self.open[-1]):
                 element.is_story = False
                 return
 
@@ -139,10 +141,10 @@ def _is_note_mark(element: _Element, text: str, before: str) -> bool:
         return _NOTE_MARK.fullmatch(text) is not None
     if element.tag == "sup":
         return _UNLINKED_NOTE_MARK.fullmatch(text) is not None and not _TAKES_EXPONENT.search(before[-4:])
-    if not (element.link and text and _NOTE_MARK.fullmatch(text)):
+    if not (element.link and _NOTE_MARK.fullmatch(text)) or "://" in element.link:
         return False
-    # A plain number after a space is a cross-reference, or a chapter's number that links to the contents.
-    return element.is_raised or not text[0].isalnum() or (text[0].isdigit() and not before[-1:].isspace())
+    # The text is empty if the link held a `sup`. A plain number after a space is a cross-reference, or a chapter's.
+    return element.is_raised or text.startswith(tuple("[({*†‡§↩↑")) or (text.isdigit() and not before[-1:].isspace())
 
 
 def page_text(page: str, name: str, notes: set[tuple[str, str]]) -> str:

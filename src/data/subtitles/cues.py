@@ -31,4 +31,5 @@ class Cues:
         for i, (text, start) in enumerate(zip(self.texts, self.start_ms, strict=True)):
             if self.end_ms[i] == start:
                 following = self.start_ms[i + 1 : i + 2]
-                self.end_ms[i] = min([start + 500 + 67 * len(text), *(t for t in following if t > start)])
+                reading_ms = 500 + 67 * len(" ".join(text.split()))
+                self.end_ms[i] = min([start + reading_ms, *(t for t in following if t > start)])
