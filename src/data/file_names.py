@@ -7,6 +7,7 @@ from collections import defaultdict
 from itertools import accumulate
 from pathlib import Path
 
+from .decoding import fix_mojibake
 from .files import TEXT_SUFFIXES, Source, find_sources
 from .labels import Entry
 from .parts import without_disc
@@ -28,8 +29,11 @@ _IMDB_ID = re.compile(r"tt\d{7,}")
 
 
 def readable_name(name: str) -> str:
-    """Bytes of a file's name that are not UTF-8, read as Windows and old archives write them."""
-    return re.sub("[\udc80-\udcff]", lambda byte: os.fsencode(byte[0]).decode("cp1252", "replace"), name)
+    """Bytes of a file's name that are not UTF-8, read as Windows and old archives write them.
+
+    Mojibake is restored, as it is in the tables that name the file.
+    """
+    return fix_mojibake(re.sub("[\udc80-\udcff]", lambda byte: os.fsencode(byte[0]).decode("cp1252", "replace"), name))
 
 
 def match_files(

@@ -2,6 +2,7 @@ import pytest
 from support import subrip, write
 from talkies import Cleaning, read_file
 from talkies.data.cleaning import RAW
+from talkies.data.folder import load_folder
 from talkies.data.reading import read_text
 
 LINES = {
@@ -43,6 +44,12 @@ def test_text_that_was_encoded_twice_is_restored(tmp_path, lines):
 def test_a_file_may_be_encoded_twice_in_parts(tmp_path):
     path = write(tmp_path / "a.srt", subrip(["â™ª Row the boat â™ª", "I donâ€™t know the cafÃ©.", "Nor the café."]))
     assert read_file(path, Cleaning()).units == ["I don’t know the café.", "Nor the café."]
+
+
+def test_a_table_still_finds_a_file_whose_name_was_encoded_twice(tmp_path):
+    write(tmp_path / "AmÃ©lie.srt", subrip(LINES["English"]))
+    write(tmp_path / "labels.csv", "file,labels\nAmÃ©lie.srt,ComÃ©die\n")
+    assert [entry.labels for entry in load_folder(tmp_path, Cleaning()).entries] == [["Comédie"]]
 
 
 def test_sound_text_is_left_exactly_as_it_is(tmp_path):

@@ -22,7 +22,7 @@ def books_in(text: str) -> list[str]:
     if "gutenberg" not in text.lower():
         return [text]
     markers = list(_MARKER.finditer(text))
-    books = []
+    books: list[str] = []
     for before, after in zip([None, *markers], [*markers, None], strict=True):
         part = text[before.end() if before else 0 : after.start() if after else None]
         opened_by = before.lastgroup if before else None
