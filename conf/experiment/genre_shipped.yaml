@@ -2,6 +2,7 @@
 # The model in the package. scripts/build-model runs this.
 defaults:
   - genre_ridge
+  - override /data: films
 
 name: genre_shipped
 data_terms: >-

@@ -24,11 +24,13 @@ def link(
     from ..data.decoding import decode
     from ..data.linking.catalogue import open_catalogue
     from ..data.linking.matching import match_all
-    from ..data.linking.queries import collect_items
+    from ..data.linking.queries import check_inputs, collect_items
     from ..data.linking.review import write_tables
 
     if names == ["-"]:
         names = [line.strip() for line in decode(sys.stdin.buffer.read()).splitlines() if line.strip()]
+    else:
+        check_inputs(names, out)
     catalogue = open_catalogue(imdb)
     items = collect_items(names)
     matches = match_all(catalogue, [item.query for item in items])

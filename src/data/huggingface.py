@@ -22,7 +22,7 @@ from .reading import read_text
 from .stored import store_documents
 from .tables import column_name, read_table, table_format
 
-_BUILDERS = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".parquet": "parquet"}
+_BUILDERS = {".json": "json", ".ndjson": "json", ".parquet": "parquet"}
 
 
 def load_huggingface(
@@ -37,7 +37,7 @@ def load_huggingface(
     local = Path(path).expanduser()
     text_name = column_name(text_column)
     if local.is_file() and table_format(local) not in _BUILDERS:
-        columns, parts = _read_delimited(local, text_name, label_column)
+        columns, parts = _read_table(local, text_name, label_column)
     else:
         columns, parts = _read_dataset(path, subset)
     if text_name not in columns.headers:
@@ -60,7 +60,7 @@ def load_huggingface(
     return assemble(table, copies, findings, cleaning, local.name, drop_flagged)
 
 
-def _read_delimited(path: Path, text_name: str, label_column: Choice) -> tuple[Columns, dict[str, int]]:
+def _read_table(path: Path, text_name: str, label_column: Choice) -> tuple[Columns, dict[str, int]]:
     """As a label table is read. The datasets library would guess types, and take a title for the header."""
 
     def rate_header(names: Collection[str]) -> int:
@@ -102,7 +102,7 @@ def _entries(columns: Columns, parts: dict[str, int], label_lists: list[Labels])
     ids = list(map(str, columns.cells("id"))) if "id" in columns.headers else []
     if len(set(ids)) < len(places):
         ids = [f"{part}-{i}" for part, i in places]
-    given = list(columns.cells("split")) if "split" in columns.headers else [None] * len(places)
+    given: list[Any] = list(columns.cells("split")) if "split" in columns.headers else [None] * len(places)
     if classes := columns.classes.get("split"):
         given = [classes[number] for number in given]
     entries = []

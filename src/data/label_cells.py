@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..errors import TalkiesError
+from .tables import keyword
 
 # None where the cell says nothing. An empty list, from a vector of zeros, says that no label applies.
 Labels = list[str] | None
@@ -34,7 +35,13 @@ def is_blank(value: object) -> bool:
 
 def flag(value: object) -> bool | None:
     """None if it is neither a yes nor a no."""
-    return _FLAGS.get(re.sub(r"(?<=\d)[.,]0*$", "", str(value).strip().casefold()))
+    text = keyword(value)
+    if text in _FLAGS:
+        return _FLAGS[text]
+    try:
+        return {0.0: False, 1.0: True}.get(float(text.replace(",", ".")))
+    except ValueError:
+        return None
 
 
 def split_labels(cells: Sequence[object], place: Place = lambda row: f"Row {row + 1}") -> list[list[str]]:
@@ -69,11 +76,11 @@ def listed_items(cell: str) -> list[str]:
 
 
 def unify_spelling(label_lists: Iterable[Iterable[str]]) -> list[list[str]]:
-    """Labels that differ in letter case or spacing take their commonest spelling."""
+    """Labels that differ in letter case, spacing or a final full stop take their commonest spelling."""
     tidy = [[" ".join(label.split()).strip("'\"") for label in labels] for labels in label_lists]
     counts = Counter(label for labels in tidy for label in labels if not is_blank(label))
-    spelling = {label.casefold(): label for label, _ in reversed(counts.most_common())}
-    return [sorted({spelling[label.casefold()] for label in labels if label in counts}) for labels in tidy]
+    spelling = {keyword(label): label for label, _ in reversed(counts.most_common())}
+    return [sorted({spelling[keyword(label)] for label in labels if label in counts}) for labels in tidy]
 
 
 def _parsed(cell: str) -> Any:

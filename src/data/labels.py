@@ -7,9 +7,10 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import TalkiesError
 from .files import TEXT_SUFFIXES
+from .label_cells import is_blank
 from .label_columns import Choice, Columns, find_labels, named_columns
 from .parts import without_disc
-from .tables import first_of, read_table
+from .tables import first_of, keyword, read_table
 
 ID_COLUMNS = ("id", "imdb_id", "imdbid", "tconst", "film_id", "movie_id", "imdb")
 FILE_COLUMNS = ("file", "filename", "file_name", "path", "file_path")
@@ -42,9 +43,9 @@ class Entry:
 
 def split_named(name: object, place: str = "") -> str | None:
     """None for a blank. `place` starts the message for a name that is not a split's."""
-    if name and str(name).casefold() not in SPLIT_NAMES:
+    if not is_blank(name) and keyword(name) not in SPLIT_NAMES:
         raise TalkiesError(f"{place}split is {name!r}; use train, val or test.")
-    return SPLIT_NAMES.get(str(name).casefold())
+    return SPLIT_NAMES.get(keyword(name))
 
 
 def label_tables(folder: Path) -> list[Path]:

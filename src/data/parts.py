@@ -10,7 +10,10 @@ from .document import Document, running_ms
 from .files import Source
 from .reading import read_document
 
-_DISC = re.compile(r"[ ._(\[-]*(?:(?:cd|dis[ck])[ ._-]?0?(\d)(?: ?of ?\d)?|\b(\d) ?of ?\d)(?![\d])[)\]]?", re.I)
+# `matrixcd1` is a disc, and `ABCD 2` a sequel.
+_DISC = re.compile(
+    r"[ ._(\[-]*(?:(?:(?<![a-z])(?:cd|dis[ck])[ ._-]?|cd|dis[ck])0?(\d)(?: ?of ?\d)?|\b(\d) ?of ?\d)(?!\d)[)\]]?", re.I
+)
 # `Part 2` is as often a sequel, so it counts only among files that are known to be one film.
 _PART = re.compile(rf"{_DISC.pattern}|[ ._(\[-]+(?:part|pt)[ ._-]?(\d)(?!\d)[)\]]?", re.I)
 

@@ -5,10 +5,11 @@ import gzip
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from ..atomic import atomic_path
@@ -46,6 +47,11 @@ class Table:
 
 def column_name(header: str) -> str:
     return re.sub(r"[\s-]+", "_", header.strip("\ufeff\u200b").strip().casefold())
+
+
+def keyword(cell: object) -> str:
+    """A cell that holds one of a few words, however it was typed."""
+    return unicodedata.normalize("NFKC", str(cell)).strip().casefold().removesuffix(".")
 
 
 def is_unnamed(column: str) -> bool:
@@ -135,7 +141,7 @@ def _read_delimited(path: Path, lines: Sequence[str], delimiter: str, header_lin
 
 def _body(records: Mapping[int, list[str]], header_line: int) -> list[Record]:
     """The rows under the header, without blank ones, repeated headers, Markdown's marks and totals."""
-    names = list(map(column_name, records[header_line]))
+    header = records[header_line]
     fences = {line for line, cells in records.items() if _FENCE.fullmatch("".join(cells).strip())}
     inside = True
     fenced = any(line < header_line for line in fences)
@@ -146,7 +152,7 @@ def _body(records: Mapping[int, list[str]], header_line: int) -> list[Record]:
         cells = [cell.strip() for cell in written]
         if line in fences:
             inside = not inside if fenced else True  # prose may follow the closing fence
-        elif inside and not all(map(_RULE.fullmatch, filter(None, cells))) and not _repeats(cells, names):
+        elif inside and not all(map(_RULE.fullmatch, filter(None, cells))) and not repeats_header(cells, header):
             body.append((line, cells))
     while body and _is_total(body[-1][1]):
         body.pop()
@@ -154,8 +160,9 @@ def _body(records: Mapping[int, list[str]], header_line: int) -> list[Record]:
     return [(line, cells) for line, cells in body if not (_is_total(cells) and "total" in "".join(cells).casefold())]
 
 
-def _repeats(cells: list[str], names: list[str]) -> bool:
-    return len(cells) == len(names) and all(column_name(cell) == name for cell, name in zip(cells, names, strict=True))
+def repeats_header(cells: list[str], header: list[str]) -> bool:
+    pairs = zip_longest(cells, header, fillvalue="")
+    return all(column_name(cell) == column_name(name) for cell, name in pairs)
 
 
 def _is_total(cells: list[str]) -> bool:

@@ -1,4 +1,5 @@
 import gzip
+import os
 import zipfile
 
 import pytest
@@ -148,3 +149,88 @@ def test_titles_stay_text_in_a_spreadsheet(imdb, tmp_path):
 def test_a_wrong_catalogue_is_named(tmp_path):
     with pytest.raises(TalkiesError, match=r"title\.basics"):
         run_cli("link", "a", "--imdb", write(tmp_path / "ratings.tsv", "tconst\taverageRating\ntt1\t5\n"))
+
+
+SALT = "the.salt.road.(1999).eng.1cd.(77).zip/grp-tsr.srt"
+ORBIT = "Orbit 2040 (2015)/Subs/English.srt"
+
+
+def link(imdb, folder, out=None):
+    return run_cli("link", folder, "--imdb", imdb, "--out", out or folder)
+
+
+@pytest.mark.parametrize(("name", "delimiter"), [("labels.csv", ";"), ("labels.tsv", "\t")])
+def test_a_users_table_keeps_every_cell(imdb, downloads, name, delimiter):
+    lines = ["My films;2024", "Genres;File;;My Score", f"Epic;{SALT};;=1+1", "War;mystery;lent out;-1", "Total;;;2"]
+    lines = [line.replace(";", delimiter) for line in lines]
+    table = write(downloads / name, "\n".join(lines))
+    for _ in range(2):
+        link(imdb, downloads)
+        now = table.read_text().splitlines()
+        assert len(now) == 6
+        assert all(new.startswith(old) for new, old in zip([*now[:4], now[5]], lines, strict=True))
+        assert trained_on(downloads) == {"y": ["War"], "1": ["Epic"], "6": ["Sci-Fi"]}
+
+
+@pytest.mark.parametrize("name", ["grp-tsr", "GRP-TSR.srt", "the.salt.road.(1999).eng.1cd.(77)", f"./{SALT}"])
+def test_a_file_that_the_user_names_otherwise_gets_no_second_row(imdb, downloads, name):
+    write(downloads / "labels.csv", f"file,genres\n{name},Epic\n")
+    for _ in range(2):
+        link(imdb, downloads)
+        rows = {row["file"]: row["genres"] for row in read_csv(downloads / "labels.csv")}
+        assert rows == {name: "Epic", ORBIT: "Sci-Fi"}
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "message"),
+    [
+        ("labels.csv", "file,genres\nmystery.srt,War\nmystery.srt,Epic\n", "lines 2 and 3 are both for"),
+        ("labels.csv", f"file,genre\n{SALT},Epic\n", "your labels in 'genre'"),
+        ("labels.csv", f"file,Epic,Short\n{SALT},1,0\n", "your labels in 'epic'"),
+        ("labels.csv", 'file,genres\nmystery.srt,"Epic, War"\n', "those on line 2 are not"),
+        ("labels.csv", f"file,imdb_id,genres\n{SALT},,Epic\nmystery.srt,tt0000001,War\n", "different genres"),
+        ("labels.jsonl", '{"file": "mystery.srt", "genres": ["War"]}', "whether to read this or labels.csv"),
+        ("review.csv", f"file,title\n{SALT},A fine film\n", "not from `talkies link`"),
+    ],
+)
+def test_a_table_that_would_lose_something_is_refused(imdb, downloads, name, table, message):
+    write(downloads / name, table)
+    before = sorted(downloads.iterdir())
+    with pytest.raises(TalkiesError, match=message):
+        link(imdb, downloads)
+    assert (downloads / name).read_text() == table
+    assert sorted(downloads.iterdir()) == before
+
+
+def test_edits_hold_for_a_films_other_files_and_outlive_a_rejection(imdb, downloads):
+    write(downloads / "Orbit.2040.2015.srt", film(5, 90))
+    link(imdb, downloads)
+    for genres in ("War", "Epic"):
+        edit(downloads / "labels.csv", "Orbit.2040", genres=genres, note="seen twice", title="")
+        link(imdb, downloads)
+        rows = read_csv(downloads / "labels.csv")[:2]
+        assert [(row["genres"], row["title"]) for row in rows] == [(genres, "Orbit 2040"), (genres, "")]
+    edit(downloads / "review.csv", "Orbit.2040", decision="no")
+    link(imdb, downloads)
+    [rejected] = [row for row in read_csv(downloads / "review.csv") if row["status"] == "rejected"]
+    assert rejected["your_note"] == "seen twice"
+    assert rejected["your_genres"] == "Epic"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["downlods", "--out", "downlods"], ["Films 2020", "--out", "Films 2020"], ["flims", "--out", "x"], ["./flims"]],
+)
+def test_a_mistyped_folder_is_an_error(imdb, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(TalkiesError, match="There is no file or folder"):
+        run_cli("link", *arguments, "--imdb", imdb)
+    assert list(tmp_path.iterdir()) == [imdb]
+
+
+@pytest.mark.parametrize("out", ["in", "elsewhere"])
+def test_latin_1_names(imdb, tmp_path, out):
+    write(tmp_path / "in" / os.fsdecode(b"\xe9t\xe9/Winter Light Caf\xe9.srt"), film(1, 86))
+    for _ in range(2):
+        assert "Café.srt: tt0000005" in link(imdb, tmp_path / "in", tmp_path / out).stdout
+        assert trained_on(tmp_path / out) == {"5": ["Comedy"]}

@@ -51,7 +51,7 @@ def _film(row: dict[str, str]) -> Film | None:
         return None
     duration = _DURATION.fullmatch(row["duration"])
     hours, minutes = map(int, duration.groups("0")) if duration else (0, 0)
-    genres = sorted(listed_items(row["genres"]))
+    genres = listed_items(row["genres"])
     languages = listed_items(row.get("languages", ""))
     return Film(
         imdb_id=imdb_id[0],
@@ -59,7 +59,7 @@ def _film(row: dict[str, str]) -> Film | None:
         year=int(year[0]),
         runtime=60 * hours + minutes,
         language=languages[0] if languages else "",
-        genres=tuple(genre for genre in genres if genre in GENRES),
+        genres=tuple(sorted(GENRES.intersection(genres))),
         subgenres=tuple(genre for genre in genres if genre not in GENRES),
-        plot=" ".join(row.get("description", "").split()),
+        plot=row.get("description", ""),
     )

@@ -63,7 +63,7 @@ def readings(name: str) -> list[Reading]:
             before = [word for i, word in enumerate(words[:start]) if i != year_at and not (signed and i == 0)]
             penalty = _dropped(after) + 1.2 * _dropped(before) + 0.3 * (limit - stop - len(after))
             # Dropping the `2` of a sequel gives another film, and one word of many is no evidence.
-            penalty += 4 * (bool(after) and bool(re.fullmatch(r"\d|I{2,3}|IV", after[0], re.IGNORECASE)))
+            penalty += 4 * (bool(after) and bool(re.fullmatch(r"\d|I{2,3}|I?V|VI{1,3}|IX", after[0], re.IGNORECASE)))
             penalty += 1.5 * (signed and start > 0)
             penalty += 2 * (len(after) + len(before) >= stop - start)
             penalty += 3 * (bool(after or before) and len("".join(words[start:stop])) < 4)

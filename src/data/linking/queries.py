@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from ...errors import TalkiesError
 from ...parallel import parallel_batches
 from ..cleaning import Cleaning
 from ..document import running_ms
-from ..files import Source, find_sources
+from ..file_names import readable_name
+from ..files import TEXT_SUFFIXES, Source, find_sources
 from ..parts import group_parts, is_disc, read_parts, without_disc
 from .matching import Query
 
@@ -33,6 +35,22 @@ class Item:
     error: str = ""
 
 
+def check_inputs(inputs: Iterable[str], out: Path | None) -> None:
+    """A bare name is as good as a file, so a mistyped folder would pass for one."""
+    for given in inputs:
+        path = Path(given)
+        names_a_film = _NAMES_A_FILM.search(path.name) or path.suffix.lower() in TEXT_SUFFIXES
+        if os.path.exists(given):  # noqa: PTH110
+            if path.is_dir() and not names_a_film and not find_sources(path):
+                raise TalkiesError(f"{given} has no subtitles.")
+            continue
+        is_out = out is not None and Path(os.path.abspath(out)).is_relative_to(os.path.abspath(given))
+        in_a_folder = "/" in given and os.path.isdir(path.parent)  # noqa: PTH112
+        looks_like_a_path = out or in_a_folder or given.startswith(("/", "./", "../", "~"))
+        if is_out or given.endswith("/") or (looks_like_a_path and not names_a_film):
+            raise TalkiesError(f"There is no file or folder {given}. If it is a film's title, add its year or .srt.")
+
+
 def collect_items(inputs: Iterable[str]) -> list[Item]:
     inputs = list(inputs)
     # os.path.exists, unlike Path's, takes a name that is too long for a path.
@@ -42,16 +60,18 @@ def collect_items(inputs: Iterable[str]) -> list[Item]:
     for given in inputs:
         sources, path = found.get(given), Path(given)
         if not sources:
-            items.append(Item(given, Query(_names(PurePosixPath(given.replace("\\", "/")), 0))))
+            items.append(Item(readable_name(given), Query(_names(PurePosixPath(given.replace("\\", "/")), 0))))
         elif _RELEASE_FOLDER.search(path.name) or (len(sources) == 1 and not path.is_dir()):
             readable = [source for source in sources if source not in errors]
             query = Query(_names(sources[0].name, 0), minutes.get((readable or sources)[0]))
-            items.append(Item(given, query, tuple(readable or sources), "" if readable else errors[sources[0]]))
+            items.append(
+                Item(readable_name(given), query, tuple(readable or sources), "" if readable else errors[sources[0]])
+            )
         else:
             for source in sources:
                 depth = len(source.name.parts) - len(path.parts) - 1
                 query = Query(_names(source.name, depth), minutes.get(source))
-                items.append(Item(str(source), query, (source,), errors.get(source, "")))
+                items.append(Item(readable_name(str(source)), query, (source,), errors.get(source, "")))
     return items
 
 
@@ -63,7 +83,7 @@ def _names(path: PurePosixPath, depth: int) -> tuple[str, ...]:
         # A folder with no year may well be a shelf, such as `Crime` or `Downloads`.
         if _NAMES_A_FILM.search(folder) or (not own and (level < depth or not depth)):
             own.append(folder)
-    return tuple(own)
+    return tuple(map(readable_name, own))
 
 
 def _running_times(sources: list[Source]) -> tuple[dict[Source, float], dict[Source, str]]:

@@ -4,17 +4,20 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
 
 from ...atomic import atomic_path
 from ...errors import TalkiesError, check_format
-from ..tables import Table, read_table, write_table
+from ..file_names import match_files, readable_name
+from ..label_cells import split_labels
+from ..label_columns import Columns, find_labels, named_columns
+from ..labels import KEY_COLUMNS, Entry, label_tables
 from .catalogue import Film, films_by_id
 from .matching import Match
 from .queries import Item
+from .sheets import DELIMITERS, Row, Sheet, refusal
 
 LABEL_COLUMNS = ["file", "imdb_id", "title", "year", "runtime", "genres"]
 REVIEW_COLUMNS = [
@@ -42,39 +45,30 @@ _YES = {"yes", "y", "ok", "x", "true", "1", "confirm", "confirmed"}
 _NO = {"no", "n", "false", "0", "none", "reject", "rejected", "skip"}
 
 
-@dataclass
-class _Sheet:
-    """A table as the user left it."""
-
-    path: Path
-    columns: list[str]
-    rows: dict[str, dict[str, str]] = field(default_factory=dict)  # by file
-
-    def load(self) -> "_Sheet":
-        if self.path.exists():
-            expected = "a column named file, so it is not from `talkies link`; choose another --out"
-            table: Table = read_table(self.path, lambda columns: "file" in columns, expected)
-            self.columns = list(dict.fromkeys(filter(None, self.columns + table.columns)))
-            self.rows = {row["file"] or f"line {line}": row for line, row in table.rows.items()}
-        return self
-
-
 def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches: Sequence[Match]) -> Counter[str]:
     """Returns how many files have each status. `out` is a folder, or the label table's own path."""
-    labels_path = out if out.suffix.lower() == ".csv" else out / "labels.csv"
-    folder, prefix = labels_path.parent, "" if labels_path.name == "labels.csv" else f"{labels_path.stem}."
-    labels = _Sheet(labels_path, LABEL_COLUMNS).load()
-    review = _Sheet(folder / f"{prefix}review.csv", REVIEW_COLUMNS).load()
+    labels_path = _labels_path(out)
+    folder = labels_path.parent
+    prefix = "" if labels_path.stem.lower() == "labels" else f"{labels_path.stem}."
+    labels = Sheet.open(labels_path, LABEL_COLUMNS)
+    review = Sheet.open(folder / f"{prefix}review.csv", REVIEW_COLUMNS)
     # What the last run wrote. A cell that differs from it is the user's.
     state_path = folder / f".{prefix}link.json"
     written = _last_written(state_path) if state_path.exists() else {}
+    if not written and review.rows and not set(REVIEW_COLUMNS) <= set(review.found.columns):
+        raise refusal(review.path, "it is not from `talkies link`. Rename it")
 
     found = {
         file: (item, match)
         for item, match in zip(items, matches, strict=True)
-        for file in [source.relative_name(folder) for source in item.sources] or [item.name]
+        for file in [readable_name(source.relative_name(folder)) for source in item.sources] or [item.name]
     }
-    decisions = {file: _decision(file, labels, review, written.get(file, {})) for file in [*review.rows, *found]}
+    listed = _listed_otherwise(labels, items)
+    decisions = {
+        file: _decision(file, labels, review, written.get(file, {}))
+        for file in [*review.rows, *found]
+        if file not in listed
+    }
     chosen = films_by_id(catalogue, set(decisions.values()))
     for file, decision in decisions.items():
         if file in found:
@@ -92,18 +86,57 @@ def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches:
                 notes["doubt"] = "not a film in the catalogue; type its genres into labels.csv"
         cells = {name: str(getattr(film, name, None) or "") for name in LABEL_COLUMNS[1:]} | {"file": file}
         review.rows[file] = review.rows.get(file, {}) | cells | notes | {"status": status, "decision": decision}
-        if row := _label_row(labels.rows.pop(file, {}), written.get(file, {}), cells, status):
+        if row := _label_row(labels.rows.get(file, {}), written.get(file, {}), cells, status):
             labels.rows[file] = row
+        else:
+            _set_aside(file, labels, review, written.get(file, {}))
         written[file] = cells | {"status": status}
 
-    def place(row: dict[str, str]) -> tuple[int, str]:
-        return STATUSES.index(row["status"]) if row.get("status") in STATUSES else 0, row["file"]
+    _share_genres(labels, written)
+    _check_meaning(labels)
 
-    write_table(review.path, review.columns, sorted(review.rows.values(), key=place))
-    write_table(labels.path, labels.columns, sorted(_in_agreement(labels, written), key=lambda row: row["file"]))
+    review.save(dict(sorted(review.rows.items(), key=lambda item: (_rank(item[1]), item[0]))))
+    # An order of the user's own stays.
+    was_sorted = list(labels.lines) == sorted(labels.lines)
+    labels.save(dict(sorted(labels.rows.items())) if was_sorted else labels.rows)
     with atomic_path(state_path) as partial:
         partial.write_text(json.dumps({"format_version": STATE_FORMAT, "files": written}))
-    return Counter(review.rows[file]["status"] for file in found)
+    return Counter("listed already" if file in listed else review.rows[file]["status"] for file in found)
+
+
+def _labels_path(out: Path) -> Path:
+    """Training reads one label table in a folder, so a second must not be put beside it."""
+    is_table = out.suffix.lower() in DELIMITERS
+    if is_table and out.stem.lower() != "labels":
+        return out
+    tables = label_tables(out.parent if is_table else out)
+    path = out if is_table else next((t for t in tables if t.suffix.lower() in DELIMITERS), out / "labels.csv")
+    if others := [table for table in tables if table != path]:
+        raise refusal(others[0], f"training would not know whether to read this or {path.name}. Move it")
+    return path
+
+
+def _listed_otherwise(labels: Sheet, items: Sequence[Item]) -> set[str]:
+    """Files that a row of the user's names in another way, as by their stem. They need no row of ours."""
+    folder = labels.path.parent
+    entries = [Entry(file, [], names=[file]) for file in labels.rows]
+    matched, _ = match_files(entries, [source for item in items for source in item.sources], folder)
+    files = {readable_name(source.relative_name(folder)) for _, sources in matched for source in sources}
+    return files - labels.rows.keys()
+
+
+def _rank(row: Row) -> int:
+    return STATUSES.index(row["status"]) if row.get("status") in STATUSES else 0
+
+
+def _set_aside(file: str, labels: Sheet, review: Sheet, last: Row) -> None:
+    """Take a file's row out of the label table. What the user typed there moves to its row for review."""
+    for name, cell in labels.rows.pop(file, {}).items():
+        if cell and name != "file" and cell != last.get(name):
+            column = f"your_{name}"
+            review.rows[file][column] = cell
+            if column not in review.columns:
+                review.columns.append(column)
 
 
 def _last_written(path: Path) -> dict[str, dict[str, str]]:
@@ -136,10 +169,12 @@ def _label_row(found: dict[str, str], last: dict[str, str], cells: dict[str, str
         return found if typed and status != "rejected" else {}  # the user may label a file that has no match
     if was_ours and last["imdb_id"] != cells["imdb_id"]:
         typed = {name: cell for name, cell in typed.items() if name not in cells or name == "genres"}
+    elif was_ours:  # to empty a cell is an edit too
+        typed |= {name: "" for name, cell in found.items() if not cell and last.get(name)}
     return cells | typed | {"imdb_id": cells["imdb_id"]}
 
 
-def _decision(file: str, labels: _Sheet, review: _Sheet, last: dict[str, str]) -> str:
+def _decision(file: str, labels: Sheet, review: Sheet, last: dict[str, str]) -> str:
     """An IMDb id, `no`, or empty where the user has said nothing. An edit outranks an older decision."""
     row, label_row = review.rows.get(file), labels.rows.get(file)
     was_id, was_status = last.get("imdb_id", ""), last.get("status", "")
@@ -168,11 +203,34 @@ def _imdb_id(cell: str, path: Path, file: str) -> str:
     raise TalkiesError(f"{path}: for {file}, {cell!r} is not an IMDb id. Type an id, yes or no. Nothing was changed.")
 
 
-def _in_agreement(labels: _Sheet, written: dict[str, dict[str, str]]) -> list[dict[str, str]]:
-    """Genres that the user edited for one file of a film hold for its other files too."""
-    edited = {
-        row.get("imdb_id"): row["genres"]
-        for file, row in labels.rows.items()
-        if row.get("imdb_id") and file in written and row.get("genres", "") != written[file]["genres"]
-    }
-    return [row | {"genres": edited.get(row.get("imdb_id"), row.get("genres", ""))} for row in labels.rows.values()]
+def _share_genres(labels: Sheet, written: dict[str, Row]) -> None:
+    """Genres that the user gave one file of a film hold for its other files too."""
+    rows = {file: row for file, row in labels.rows.items() if row.get("imdb_id") and row.get("genres")}
+    ours = {file for file, row in rows.items() if row["genres"] == written.get(file, {}).get("genres")}
+    edited: dict[str, str] = {}  # a file for each film
+    for file, row in rows.items():
+        if file not in ours:
+            first = edited.setdefault(row["imdb_id"], file)
+            mine, other = split_labels([row["genres"], rows[first]["genres"]])
+            if mine != other:
+                raise refusal(labels.path, f"{first} and {file} are one film with different genres. Make them agree")
+    for file in ours:
+        if source := edited.get(rows[file]["imdb_id"]):
+            labels.rows[file] = rows[file] | {"genres": rows[source]["genres"]}
+            written[file]["genres"] = rows[source]["genres"]
+
+
+def _check_meaning(labels: Sheet) -> None:
+    """Our column and our rows must not change how training reads the user's."""
+    found = labels.found
+    before, columns = find_labels(Columns.of_table(found, labels.path), None, KEY_COLUMNS, optional=True)
+    if any(before) and columns != named_columns(labels.columns):
+        reason = f"IMDb's genres would take the place of your labels in {columns[0]!r}. Put those under genres"
+        raise refusal(labels.path, reason)
+    if columns != ["genres"]:
+        return
+    old = [row["genres"] for row in found.rows.values()]
+    new = [row.get("genres", "") for row in labels.rows.values()]
+    for line, was, now in zip(found.rows, before, split_labels(old + new), strict=False):
+        if len(was or ()) != len(now):
+            raise refusal(labels.path, f"IMDb's genres are joined by |, and those on line {line} are not. Join them so")
