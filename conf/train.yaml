@@ -27,6 +27,8 @@ cleaning:
   ocr: true       # l'm, wiII
 
 hydra:
+  job:
+    name: train
   output_subdir: null  # a run writes its own config.yaml, once it knows that the folder is free
   callbacks:
     summary:

@@ -22,7 +22,7 @@ def test_exports_of_format_1():
 
 def test_a_checkpoint_of_format_1():
     path = V1 / "checkpoint.safetensors"
-    network = WordNetwork(len(load_file(path)["network/network.embeddings.weight"]), 8, 8, 1, 0)
+    network = WordNetwork(len(load_file(path)["network/network.embeddings.weight"]), 8, 8, 1)
     assert load_checkpoint(path, WithLoss(network, boundary_loss)).step == 4
 
 

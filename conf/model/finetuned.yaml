@@ -7,9 +7,11 @@ max_tokens: null     # truncation: read only this many tokens of each document
 max_chunks: null     # predict from at most this many chunks, evenly spaced
 pooling: mean        # over chunks: mean, max or attention
 loss: bce            # bce, weighted or asymmetric
+layers: null         # N keeps only the first N layers
 frozen_layers: null  # N freezes the embeddings and the first N layers
 dropout: 0.0         # null keeps the encoder's own
 extra_weight: 2.0    # of the loss on data.extra_labels, if there are any
 teacher: null        # an earlier run whose probabilities soften the targets
 teacher_weight: 0.5
 onnx: true
+prefix: auto         # words before each chunk; auto knows those of e5 and nomic, and "" is none

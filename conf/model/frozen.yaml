@@ -6,3 +6,4 @@ max_chunks: null
 c: 0.01  # inverse strength of regularisation, on standardised vectors
 balanced: false
 onnx: true
+prefix: auto  # words before each chunk; auto knows those of e5 and nomic, and "" is none

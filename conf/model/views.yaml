@@ -11,6 +11,7 @@ contrastive: null  # one to tune for the `contrastive` view
 most_chunks: 16    # of about 100 words, that those two read of each work; null reads all
 chunk_length: 64   # tokens, in tuning
 chunks_per_text: 8
+dropout: 0.0       # null keeps the encoder's own
 
 search: ${talkies.shipped:search}  # whose embeddings give the `meaning` view
 genres: ${talkies.shipped:genres}

@@ -13,3 +13,4 @@ hydra:
     cpus_per_task: 8
     mem_gb: 16
     timeout_min: 120
+    max_num_timeout: 5  # a job that runs out of time is requeued, and goes on from its checkpoint

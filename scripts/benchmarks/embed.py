@@ -26,7 +26,7 @@ def run(options: Namespace) -> None:
     files = sorted(options.data.rglob("*.srt"))[: options.films or (None if HAS_GPU else 24)]
     texts, precision = [read_file(file).text for file in files], choose_precision("auto", DEVICE)
     encoder = SentenceEncoder(ENCODER)
-    tokenizer, chunking = tokenizer_and_chunking(encoder.model.tokenizer, None, CHUNK_TOKENS, None, None)
+    tokenizer, chunking = tokenizer_and_chunking(encoder.model.tokenizer, None, CHUNK_TOKENS, "")
     predictor = ChunkedPredictor(
         tokenizer, chunking, TorchEngine(encoder, Head(encoder.width, 1, "mean"), DEVICE, precision)
     )

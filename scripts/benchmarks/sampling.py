@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from accelerate import Accelerator
 from talkies.models.heads.network import stacked
 from talkies.models.neural.examples import SampledChunks
 from talkies.training import loop
@@ -62,13 +61,13 @@ def _curve(objective: Objective, settings: TrainerSettings) -> list[tuple[float,
     """Seconds of training so far, without those of validating, and the mAP after each epoch."""
     curve, started = [], time.perf_counter()
 
-    def validate(accelerator: Accelerator) -> dict[str, float]:
+    def validate(precision: str) -> dict[str, float]:
         nonlocal started
-        stopped, scores = time.perf_counter(), objective.validate(accelerator)
+        stopped, scores = time.perf_counter(), objective.validate(precision)
         curve.append((stopped - started, scores["map"]))
         started += time.perf_counter() - stopped
         return scores
 
     with tempfile.TemporaryDirectory() as folder:
-        loop.fit(replace(objective, validate=validate), settings, 0, Path(folder))
+        loop.fit(replace(objective, validate=validate), settings, 0, Path(folder), None)
     return curve
