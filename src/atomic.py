@@ -1,5 +1,6 @@
 """Writes that either happen whole or not at all."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -22,6 +23,18 @@ def atomic_path(target: Path) -> Iterator[Path]:
         (staging / target.name).replace(target)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def flush_to_disk(path: Path) -> None:
+    """A file, or a folder's files, so that a power failure cannot leave them half written."""
+    for file in filter(Path.is_file, (path, *path.rglob("*"))):
+        with file.open("rb+") as opened:
+            os.fsync(opened.fileno())
+
+
+def is_bookkeeping(path: Path) -> bool:
+    """Whether a relative path is a lock, or part of something half written."""
+    return any(part == LOCK_FILE or part.startswith(_STAGING) for part in path.parts)
 
 
 def remove_leftovers(folder: Path) -> None:

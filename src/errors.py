@@ -15,6 +15,15 @@ class NewerFormatError(TalkiesError):
     """Stored by a later talkies. It must be left as it is."""
 
 
+class DamagedIndexError(TalkiesError):
+    def __init__(self, folder: object, reason: object) -> None:
+        super().__init__(folder, reason)
+
+    def __str__(self) -> str:
+        folder, reason = self.args
+        return f"The index in {folder} is damaged ({reason}). `talkies index FOLDER --out {folder}` repairs it."
+
+
 def check_format(stored: object, version: int, newest: int) -> None:
     if version > newest:
         raise NewerFormatError(f"{stored} has format {version}; this talkies reads up to {newest}. Upgrade it.")

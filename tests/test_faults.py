@@ -13,6 +13,7 @@ import zipfile
 
 import pytest
 from support import SAMPLE, TINY, TINY_ENCODER, metrics_of, read_csv, run_cli, subrip, talk, train, write, write_csv
+
 from talkies import Library, UnreadableError, read_file
 
 TALKIES = [sys.executable, "-c", "from talkies.cli import main; main()"]
@@ -70,7 +71,7 @@ def test_jobs_that_share_a_cache_and_one_that_is_killed_agree(tfidf_run, tmp_pat
             assert job.poll() is None
         job.kill()
     assert [job.wait() for job in [start("a"), start("b")]] == [0, 0]
-    for table in cache.glob("*/table.arrow"):  # as after a power failure
+    for table in cache.glob("*/*.records"):  # as after a power failure
         os.truncate(table, table.stat().st_size // 2)
     assert start("c").wait() == 0
     for name in "abc":

@@ -9,6 +9,7 @@ from statistics import median
 import numpy as np
 from fastapi.testclient import TestClient
 from scipy import sparse
+
 from talkies import Library
 from talkies.explorer.app import create_app
 
@@ -69,7 +70,7 @@ def run(options: Namespace) -> None:
 
     large, rows = Library(index), np.arange(LARGE) % len(works)
     large.snapshot.works = [replace(works[row], id=str(i)) for i, row in enumerate(rows)]
-    large.snapshot.vectors = {view: matrix[rows] for view, matrix in large.snapshot.vectors.items()}
+    large.snapshot.vectors = {view: large.snapshot.vectors[view][rows] for view in large.views}
     megabytes = sum(
         m.data.nbytes + m.indices.nbytes if sparse.issparse(m) else m.nbytes for m in large.snapshot.vectors.values()
     )

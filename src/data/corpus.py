@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
 
 from ..errors import TalkiesError
 from .cleaning import Cleaning
@@ -85,17 +84,16 @@ SURVEY = Step("checking", _survey, {"words": "int64", "language": "string", "ske
 
 
 def assemble(
-    table: pa.Table,
+    texts: StoredTexts,
     copies: Sequence[tuple[Entry, str]],
     findings: list[Finding],
     cleaning: Cleaning,
     source: str,
     drop_flagged: bool = False,
 ) -> Corpus:
-    """`copies` gives, for each row of `table`, its work and the name to report it by."""
-    texts = StoredTexts(table, np.arange(len(table)))
+    """`copies` gives, for each of `texts`, its work and the name to report it by."""
     survey = list(texts.derive(SURVEY))
-    warnings = table["warnings"].to_pylist()
+    warnings = [document.warnings for document in texts.documents]
     readable = [row for row, facts in enumerate(survey) if facts["words"]]
     findings += [Finding("unreadable", copies[r][1], warnings[r][0]) for r, s in enumerate(survey) if not s["words"]]
     if not readable:

@@ -1,9 +1,15 @@
 """Hashes that stand for settings, code and files."""
 
-from functools import cache
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import xxhash
+
+from .code_graph import code_digests
 
 
 def fingerprint(*parts: object) -> str:
@@ -15,15 +21,38 @@ def text_digest(text: str) -> str:
     return xxhash.xxh3_64_hexdigest(text.encode())
 
 
-@cache
-def code_fingerprint(module_file: str) -> str:
-    """Part of every key, so that a new version of a step never meets the old version's results.
-
-    It covers the module's whole package, since a step leans on its neighbours.
-    """
-    return fingerprint(*(file.read_bytes() for file in sorted(Path(module_file).parent.rglob("*.py"))))
+def code_fingerprint(*module_files: str) -> str:
+    """Changes with what these modules do, and with all that they import."""
+    return fingerprint(*code_digests(map(Path, module_files)))
 
 
-def folder_fingerprint(folder: Path) -> str:
+def function_fingerprint(function: Callable[..., Any]) -> str:
+    """Of a function's code, and that of the functions and objects that are bound to it."""
+    parts = [part for part in _code_behind(function) if part.__module__ not in sys.stdlib_module_names]
+    return fingerprint([part.__qualname__ for part in parts], code_fingerprint(*map(_source_file, parts)))
+
+
+def _code_behind(value: Any) -> Iterator[Any]:
+    """Functions and classes."""
+    if isinstance(value, partial):
+        for part in (value.func, *value.args, *value.keywords.values()):
+            yield from _code_behind(part)
+    elif inspect.ismethod(value):
+        yield value.__func__
+        yield from _code_behind(value.__self__)
+    elif inspect.isclass(value) or hasattr(value, "__qualname__"):
+        yield value
+    else:
+        yield type(value)
+
+
+def _source_file(code: Any) -> str:
+    return getattr(sys.modules.get(code.__module__), "__file__", None) or ""
+
+
+def folder_fingerprint(folder: Path, hidden: bool = True) -> str:
+    """`hidden` says whether files count that have a leading dot in their path."""
     files = sorted(file for file in folder.rglob("*") if file.is_file())
+    if not hidden:
+        files = [file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts)]
     return fingerprint(*(xxhash.xxh3_64_hexdigest(file.read_bytes()) for file in files))

@@ -1,21 +1,17 @@
 """A folder of subtitles with a `labels.csv`, as a corpus."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
-import pyarrow as pa
-import xxhash
-
-from ..errors import TalkiesError, UnreadableError
+from ..errors import TalkiesError
 from .cleaning import Cleaning
+from .copies import Copy, read_copies
 from .corpus import Corpus, Finding, assemble, nothing_left
 from .file_names import match_files, readable_name
 from .files import Source, find_sources
 from .label_columns import Choice
 from .labels import Entry, add_extra_labels, find_label_table, ids_of_files, read_labels
-from .parts import group_parts, is_disc, read_parts
-from .stored import store_documents
+from .parts import group_parts, is_disc
 
 
 def load_folder(
@@ -70,25 +66,13 @@ def load_folder(
     for (_, parts), (_, name) in zip(copies, named, strict=True):
         if len(parts) > 1 or is_disc(name):
             findings.append(Finding("joined" if len(parts) > 1 else "incomplete", name))
-    documents = read_copies([parts for _, parts in copies], cleaning)
+    documents = read_copies([Copy.of(parts) for _, parts in copies], cleaning)
     return assemble(documents, named, findings, cleaning, folder.resolve().name, drop_flagged)
 
 
 def load_every_work(path: str | Path, label_column: str | None = None) -> Corpus:
     """With or without labels."""
     return load_folder(path, Cleaning(), label_column, keep_unlabelled=True, require_labels=False)
-
-
-def read_copies(copies: list[list[Source]], cleaning: Cleaning) -> pa.Table:
-    key = [[(part.name.name, content_hash(part)) for part in parts] for parts in copies]
-    return store_documents(copies, partial(read_parts, cleaning=cleaning), (key, cleaning))
-
-
-def content_hash(source: Source) -> str:
-    try:
-        return xxhash.xxh3_64_hexdigest(source.read())
-    except UnreadableError as error:
-        return str(error)
 
 
 def _an_entry_for_each_film(sources: list[Source], folder: Path) -> list[Entry]:

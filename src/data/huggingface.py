@@ -51,13 +51,11 @@ def load_huggingface(
     if not kept:
         raise nothing_left(path, findings)
     every_text = columns.cells(text_name)
-    content = xxhash.xxh3_128()
-    for text in every_text:
-        content.update(f"{text}\0".encode())
+    hashes = [xxhash.xxh3_128_hexdigest(str(text or "").encode()) for text in every_text]
     texts = _Selection(every_text, kept)
-    table = store_documents(texts, partial(_read, cleaning=cleaning), (content.hexdigest(), kept, cleaning))
+    documents = store_documents(texts, partial(_read, cleaning=cleaning), [hashes[i] for i in kept], cleaning)
     copies = [(entries[i], entries[i].id) for i in kept]
-    return assemble(table, copies, findings, cleaning, local.name, drop_flagged)
+    return assemble(documents, copies, findings, cleaning, local.name, drop_flagged)
 
 
 def _read_table(path: Path, text_name: str, label_column: Choice) -> tuple[Columns, dict[str, int]]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import xxhash
 
 from ..errors import TalkiesError
@@ -63,11 +62,10 @@ class SegmentedLoader:
     def load(self) -> SegmentedCorpus:
         paths = [Path(path).expanduser() for path in (self.path if isinstance(self.path, list) else [self.path])]
         novels = _read_adaptations(Path(self.adaptations).expanduser()) if self.adaptations else {}
-        truths, tables, splits = zip(*(self._load_one(path, novels) for path in paths), strict=True)
-        table = pa.concat_tables(tables)
+        truths, texts, splits = zip(*(self._load_one(path, novels) for path in paths), strict=True)
         corpus = SegmentedCorpus(
             [truth for some in truths for truth in some],
-            StoredTexts(table, np.arange(len(table))),
+            StoredTexts([document for some in texts for document in some.documents]),
             np.concatenate(splits),
         )
         for truth, digest in zip(corpus.truths, corpus.texts.digests, strict=True):
@@ -75,7 +73,7 @@ class SegmentedLoader:
                 corpus.novels[digest] = read_file(novels[truth.id]).text
         return corpus
 
-    def _load_one(self, path: Path, novels: dict[str, Path]) -> tuple[list[Truth], pa.Table, np.ndarray]:
+    def _load_one(self, path: Path, novels: dict[str, Path]) -> tuple[list[Truth], StoredTexts, np.ndarray]:
         read = self._dialogues if path.suffix.lower() == SUFFIX else self._folder
         found = [item for item in read(path) if not novels or item[0].id in novels]
         if not (usable := [item for item in found if item[0].n_units >= _FEWEST_UNITS]):
@@ -90,9 +88,9 @@ class SegmentedLoader:
         by_hash = np.argsort([xxhash.xxh3_64_intdigest(id.encode(), seed=1) for id in ids])
         kept = np.sort(np.concatenate([by_hash[splits[by_hash] == side][: self.most[side]] for side in SPLITS]))
         chosen = [documents[row] for row in kept]
-        key = [(d.id, xxhash.xxh3_64_hexdigest(repr((d.text, d.paragraphs)).encode())) for d in chosen]
-        table = store_documents(chosen, Document.text_alone, ("text alone", key), parallel=False)
-        return [truths[row] for row in kept], table, splits[kept]
+        contents = [xxhash.xxh3_128_hexdigest(repr((d.id, d.units, d.paragraphs)).encode()) for d in chosen]
+        texts = store_documents(chosen, Document.text_alone, contents, parallel=False)
+        return [truths[row] for row in kept], texts, splits[kept]
 
     def _named_splits(self, ids: list[str]) -> list[str] | None:
         splits = ["train"] * len(ids)

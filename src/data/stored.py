@@ -1,166 +1,149 @@
-"""Documents kept in the cache, and the steps derived from them."""
+"""Documents kept in the cache, and the steps derived from them, each text by itself."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any, TypeVar
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import xxhash
 
 from ..parallel import parallel_batches
-from .cache import cached_table, release_pages
+from .cache import cached_records
 from .document import Document
-from .fingerprints import code_fingerprint, fingerprint, text_digest
-from .texts import Row, Step
+from .fingerprints import fingerprint, function_fingerprint, text_digest
+from .packed_documents import pack_document, unpack_document
+from .records import Record, release_pages, releasing
+from .rows import Row, pack_row, unpack_row
+from .texts import Step
 
 Item = TypeVar("Item")
+Apply = Callable[[list[Document]], list[Row]]
 
-_ROWS_HELD = 4096
-_SCHEMA = pa.schema(
-    {
-        "id": pa.string(),
-        "units": pa.list_(pa.string()),
-        "start_ms": pa.list_(pa.int64()),
-        "end_ms": pa.list_(pa.int64()),
-        "chapters": pa.list_(pa.int32()),
-        "chapter_titles": pa.list_(pa.string()),
-        "warnings": pa.list_(pa.string()),
-        "paragraphs": pa.list_(pa.int32()),
-        "digest": pa.string(),
-    }
-)
+DOCUMENTS = "documents"
+
+
+class StoredDocument(NamedTuple):
+    record: Record
+    text_digest: str
+    digest: str  # of all its fields
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, record: Record) -> "StoredDocument":
+        row = unpack_row(record.value)
+        return cls(record, row["text_digest"], row["digest"], row["warnings"])
+
+    @property
+    def is_empty(self) -> bool:
+        return self.text_digest == text_digest("")
 
 
 def store_documents(
-    items: Sequence[Item], read: Callable[[Item], Document], key: object, parallel: bool = True
-) -> pa.Table:
-    """Read every item on all cores, or find the result of doing so before. `key` stands for the content."""
-    code = code_fingerprint(__file__)
-    return cached_table(
-        "documents", fingerprint(key, code), lambda: parallel_batches(partial(_read, read), items, "Reading", parallel)
-    )
+    items: Sequence[Item],
+    read: Callable[[Item], Document],
+    contents: Sequence[str],
+    settings: object = None,
+    parallel: bool = True,
+    kept_in: Path | None = None,
+) -> "StoredTexts":
+    """Read on all cores the items that were not read before. Each of `contents` stands for one item."""
+
+    def compute(positions: list[int]) -> Iterator[bytes]:
+        lacking = _Mapped(positions, lambda position: items[position : position + 1][0])
+        return chain.from_iterable(parallel_batches(partial(_read, read), lacking, "Reading", parallel))
+
+    identity = fingerprint(settings, function_fingerprint(read), function_fingerprint(pack_document))
+    records = cached_records(DOCUMENTS, identity, contents, compute, kept_in)
+    documents = [StoredDocument.of(record) for record in releasing(records)]
+    release_pages()
+    return StoredTexts(documents, kept_in)
 
 
-def _read(read: Callable[[Item], Document], items: Sequence[Item]) -> pa.RecordBatch:
-    rows = [
-        # A file's name need not be valid Unicode, as Arrow's strings must.
-        vars(doc) | {"id": doc.id.encode(errors="replace"), "digest": text_digest(doc.text)}
-        for doc in map(read, items)
-    ]
-    return pa.RecordBatch.from_pylist(rows, _SCHEMA)
+def _read(read: Callable[[Item], Document], items: Sequence[Item]) -> list[bytes]:
+    return [pack_document(read(item)) for item in items]
 
 
 @dataclass(frozen=True)
 class StoredTexts:
-    """Some rows of a stored table. Steps run on the whole table, so that every split and fold shares them."""
+    """Texts whose steps are computed once, and then shared by every split, fold, run and index."""
 
-    table: pa.Table
-    rows: np.ndarray
+    documents: list[StoredDocument]
+    kept_in: Path | None = None  # an index's own records
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.documents)
 
     def select(self, rows: np.ndarray) -> "StoredTexts":
-        return replace(self, rows=self.rows[rows])
+        return replace(self, documents=[self.documents[row] for row in np.arange(len(self))[rows].tolist()])
 
     @property
     def digests(self) -> list[str]:
-        every = self.table["digest"].to_pylist()
-        return [every[row] for row in self.rows.tolist()]
+        return [document.text_digest for document in self.documents]
 
     def document(self, index: int) -> Document:
-        return _Documents(self.table)[self.rows[index] : self.rows[index] + 1][0]
+        return unpack_document(self.documents[index].record.value)
 
     def column(self, name: str) -> Iterator[Any]:
-        """One field of each document, without reading the rest."""
-        return (row[name] for row in _Rows(self.table.select([name]), self.rows))
-
-    def apart(self) -> "StoredTexts":
-        """These rows as a table of their own, for a step too costly to run on the whole one."""
-        return StoredTexts(self.table.take(self.rows), np.arange(len(self)))
+        """One field of each document."""
+        return (getattr(self.document(index), name) for index in releasing(range(len(self))))
 
     def derive(self, step: Step) -> Sequence[Row]:
-        return _Rows(self._derived(step), self.rows)
+        return rows_of(self.records(step))
 
-    def _derived(self, step: Step) -> pa.Table:
-        def build() -> Iterator[pa.RecordBatch]:
-            everything = np.arange(len(self.table))
-            inputs: Sequence[Any] = _Documents(self.table) if step.documents else _Joined(self.table["units"])
-            inputs = _Rows(self._derived(step.after), everything) if step.after else inputs
-            return parallel_batches(partial(_compute, step), inputs, step.name.capitalize(), step.parallel)
+    def records(self, step: Step, apply: Apply | None = None) -> list[Record]:
+        """`apply` stands in for `step.apply`, where the step is too large to send to a worker with each batch."""
 
-        content = self.table["digest"].to_pylist()
-        for name in ("start_ms", "end_ms", "paragraphs") if step.documents else ():
-            content += [xxhash.xxh3_64_hexdigest(chunk.flatten().to_numpy()) for chunk in self.table[name].chunks]
-            release_pages()
-        return cached_table(step.name, fingerprint(content, step.identity), build)
+        def compute(positions: list[int]) -> Iterator[bytes]:
+            lacking = self.select(np.array(positions))
+            sources = [document.record for document in lacking.documents]
+            if step.after and not apply:
+                sources = lacking.records(step.after)
+                work = partial(_compute, unpack_row, step.compute, step.columns)
+            else:
+                work = partial(_compute, unpack_document, apply or step.apply, step.columns)
+            packed = _Mapped(sources, lambda record: bytes(record.value))
+            return chain.from_iterable(parallel_batches(work, packed, step.name.capitalize(), step.parallel))
 
-
-def _compute(step: Step, inputs: Sequence[Any]) -> pa.RecordBatch:
-    types = {
-        name: pa.list_(pa.type_for_alias(kind[:-2])) if kind.endswith("[]") else pa.type_for_alias(kind)
-        for name, kind in step.columns.items()
-    }
-    return pa.RecordBatch.from_pylist(step.compute(list(inputs)), pa.schema(types))
+        identity = fingerprint(step.identity, function_fingerprint(pack_row))
+        inputs = [document.digest for document in self.documents] if step.needs_documents else self.digests
+        return cached_records(step.name, identity, inputs, compute, self.kept_in)
 
 
-@dataclass
-class _Joined(Sequence[str]):
-    """Document texts, made only when sliced, so that a corpus is never in memory whole."""
-
-    units: pa.ChunkedArray
-
-    def __len__(self) -> int:
-        return len(self.units)
-
-    def __getitem__(self, rows: Any) -> Any:
-        return pc.binary_join(self.units[rows], "\n").to_pylist()
+def _compute(
+    unpack: Callable[[bytes], Any],
+    compute: Callable[[list[Any]], list[Row]],
+    columns: dict[str, str],
+    inputs: Sequence[bytes],
+) -> list[bytes]:
+    rows = compute(list(map(unpack, inputs)))
+    return [pack_row(row, columns) for row, _ in zip(rows, inputs, strict=True)]
 
 
-@dataclass
-class _Documents(Sequence[Document]):
-    """The same for whole Documents."""
+def rows_of(records: Sequence[Record]) -> Sequence[Row]:
+    """Their lists of numbers are views into the mapped files."""
+    return _Mapped(records, _row_of)
 
-    table: pa.Table
 
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def __getitem__(self, rows: Any) -> Any:
-        return [Document(**fields) for fields in self.table[rows].drop_columns("digest").to_pylist()]
+def _row_of(record: Record) -> Row:
+    return unpack_row(record.value)
 
 
 @dataclass
-class _Rows(Sequence[Row]):
-    """Rows whose lists of numbers are views into the mapped file."""
+class _Mapped(Sequence[Any]):
+    """Items that are made only when they are asked for, so that a corpus is never in memory whole."""
 
-    table: pa.Table
-    rows: np.ndarray
+    sources: Sequence[Any]
+    make: Callable[[Any], Any]
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.sources)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return list(replace(self, rows=self.rows[index]))
-        row = int(self.rows[index])
-        return {name: _value(column[row]) for name, column in self._columns.items()}
+            return list(map(self.make, self.sources[index]))
+        return self.make(self.sources[index])
 
-    def __iter__(self) -> Iterator[Row]:
-        for index in range(len(self)):
-            if index % _ROWS_HELD == _ROWS_HELD - 1:
-                release_pages()
-            yield self[index]
-
-    @cached_property
-    def _columns(self) -> dict[str, pa.ChunkedArray]:
-        return dict(zip(self.table.column_names, self.table.columns, strict=True))
-
-
-def _value(cell: pa.Scalar) -> Any:
-    if not isinstance(cell, pa.ListScalar) or not cell.is_valid or pa.types.is_string(cell.type.value_type):
-        return cell.as_py()
-    return np.from_dlpack(cell.values)  # `to_numpy` would import pandas
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.make, releasing(self.sources))

@@ -1,14 +1,12 @@
 """What a model is given: texts, and a way to derive numbers from them that is cached where it can be."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from .document import Document
-from .fingerprints import code_fingerprint, fingerprint
-
-Row = dict[str, Any]
+from .fingerprints import fingerprint, function_fingerprint
+from .rows import Row
 
 
 @dataclass(frozen=True)
@@ -17,7 +15,7 @@ class Step:
 
     name: str
     compute: Callable[[list[Any]], list[Row]]
-    columns: dict[str, str]  # Arrow type names; `int32[]` is a list of them
+    columns: dict[str, str]  # `string` or a numpy type; `int32[]` is a list of them
     settings: object = None  # all else that the result depends on
     parallel: bool = True  # False if the step uses all cores by itself
     after: "Step | None" = None  # take this step's rows in place of the texts
@@ -26,8 +24,13 @@ class Step:
     @property
     def identity(self) -> str:
         """Changes with the settings and the code."""
-        code = code_fingerprint(inspect.getfile(getattr(self.compute, "func", self.compute)))
-        return fingerprint(self.settings, code, self.after and self.after.identity)
+        code = function_fingerprint(self.compute)
+        return fingerprint(self.name, self.columns, self.settings, code, self.after and self.after.identity)
+
+    @property
+    def needs_documents(self) -> bool:
+        """Whether the result depends on more than the text."""
+        return self.after.needs_documents if self.after else self.documents
 
     def apply(self, documents: Sequence[Document]) -> list[Row]:
         """In memory, with no cache."""

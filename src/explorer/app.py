@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from ..errors import TalkiesError
+from ..terminal import valid_unicode
 from .api import router
 from .shelf import NotFoundError, Shelf
 
@@ -49,7 +50,7 @@ def create_app(index: Path, host: str = "127.0.0.1") -> FastAPI:
 
     @app.exception_handler(TalkiesError)
     def refuse(request: Request, error: TalkiesError) -> Response:
-        return JSONResponse({"detail": str(error)}, 404 if isinstance(error, NotFoundError) else 400)
+        return JSONResponse({"detail": valid_unicode(str(error))}, 404 if isinstance(error, NotFoundError) else 400)
 
     def serve_file(address: str, path: Path) -> None:
         app.get(address, include_in_schema=False)(lambda: FileResponse(path))

@@ -32,7 +32,10 @@ class Shelf:
         self._mapper = ThreadPoolExecutor(1)
 
     def _modified(self) -> int:
-        return (self._library.folder / MANIFEST_FILE).stat().st_mtime_ns
+        try:
+            return (self._library.folder / MANIFEST_FILE).stat().st_mtime_ns
+        except OSError:  # opening it again says what is wrong
+            return 0
 
     @property
     def library(self) -> Library:

@@ -1,24 +1,28 @@
-"""Build or update a library. Work is stored batch by batch, so an interrupted build goes on where it stopped."""
+"""Build or update a library. Its steps go through the cache, so an interrupted build goes on where it stopped."""
 
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from ..atomic import LOCK_FILE, atomic_path, locked
+from ..atomic import locked
+from ..data.copies import Copy, read_copies
 from ..data.files import Source
 from ..data.inputs import DEFAULT_CLEANING, Failure
-from ..data.parts import read_parts
-from ..errors import NewerFormatError, TalkiesError
+from ..data.records import Record
+from ..data.stored import DOCUMENTS, StoredDocument, StoredTexts
+from ..errors import TalkiesError
 from ..inference.batches import Portable
-from ..parallel import parallel_batches
-from .listing import list_works
-from .models import FACTS, ROLES, Models, choose_exports
-from .snapshot import MANIFEST_FILE, Snapshot, publish
-from .store import DOCUMENT, STORE_FILE, Store, pack_document
+from .absent import gone_roots, moved_here, out_of_reach
+from .earlier import Earlier, check_is_index, read_earlier
+from .listing import Listing, list_works, sources_in
+from .merging import grouped, joined, work_of
+from .model_copies import ROLES, copy_models, exports_by_role
+from .models import FACTS, Models
+from .publishing import Contents, publish
 from .work import Work
+
+Documents = dict[str, StoredDocument]  # by `Listing.key`
 
 
 @dataclass
@@ -43,131 +47,141 @@ def build_index(
 
     `deep` adds the views that need spaCy or a transformer, and `models` are exports to use. Later updates keep both.
     """
-    folder, out, report = Path(folder).expanduser(), Path(out).expanduser(), IndexReport()
-    found, report.warnings = list_works(folder, out)
-    choose_exports(models, {})  # a wrong path should fail before anything is written
-    with _claimed(out) as store:
-        earlier = _earlier(out, report)
-        old = {work.id: work for work in earlier.works} if earlier else {}
-        works = _merged(_read_new(store, found, old, report), old, str(folder.resolve()), prune)
-        if not works:
-            raise TalkiesError(
-                f"No file in {folder} could be read: {report.failures[0].path}: {report.failures[0].error}"
-            )
-        kept = Models(*earlier.model_folders).folders if earlier else {}
-        loaded = Models(*(_copied(out, *item) for item in choose_exports(models, kept).items()), device=device)
-        deep = bool(earlier and earlier.manifest.deep) if deep is None else deep
-        views = [
-            name
-            for name, view in loaded.views.items()
-            if deep or not view.slow or name in loaded.folders.keys() - set(ROLES)
+    folder = Path(folder).expanduser()
+    out = Path(out).expanduser()
+    report = IndexReport()
+    # A wrong path should fail before anything is written.
+    sources = sources_in(folder, out)
+    exports = exports_by_role(models)
+    check_is_index(out)
+    with locked(out):
+        earlier = read_earlier(out, folder, report.warnings)
+        old_works = list(map(work_of, grouped(earlier.listings)))
+        listings, documents = _Update(folder, earlier, prune, report).listings(sources)
+        groups = grouped(listings)
+        works = list(map(work_of, groups))
+        texts = StoredTexts([documents[_share_key(group)] for group in groups], earlier.records)
+
+        loaded = Models(*copy_models(out, exports, earlier.models, report.warnings), device=device)
+        deep = earlier.deep if deep is None else deep
+        views = _chosen_views(loaded, deep)
+        publish(out, Contents(works, listings, _records(texts, loaded, views), loaded, views, deep))
+    _count(report, old_works, works)
+    return report
+
+
+@dataclass
+class _Update:
+    """Brings one folder's listings up to date, and finds a text for every listing."""
+
+    folder: Path
+    earlier: Earlier
+    prune: bool
+    report: IndexReport
+    documents: Documents = field(default_factory=dict)
+
+    def listings(self, sources: list[Source]) -> tuple[list[Listing], Documents]:
+        root = os.path.realpath(self.folder)
+        for listing in moved_here(self.earlier.listings, self.folder, sources):
+            listing.work.root = root
+        before = [listing for listing in self.earlier.listings if listing.work.root == root]
+        others = [listing for listing in self.earlier.listings if listing.work.root != root and not self.prune]
+        for gone, some in gone_roots(others).items():
+            self.report.warnings.append(f"{gone} is not there; its {_staying(len(some))} until you use --prune")
+        own = self._with_texts(self._read_folder(sources, before))
+        if not (listings := joined(own, before, self._with_texts(others))):
+            first = self.report.failures[0]
+            raise TalkiesError(f"No file in {self.folder} could be read: {first.path}: {first.error}")
+        return listings, self.documents
+
+    def _read_folder(self, sources: list[Source], before: list[Listing]) -> list[Listing]:
+        """A work whose file cannot be read or reached stays as it was."""
+        hidden = out_of_reach(before, self.folder, sources, trust_mounts=not self.prune)
+        for obstacle, files in hidden.items():
+            self.report.failures.append(Failure(str(obstacle), _why_kept(obstacle, len(files))))
+        # Listed as if they were there, hidden files keep their rows in the table, and other works keep their ids.
+        absent = dict.fromkeys(source for files in hidden.values() for source in files)
+        found, warnings = list_works([*(s for s in sources if s.path not in hidden), *absent], self.folder)
+        self.report.warnings += warnings
+
+        readable, bad_files, bad_ids = [], set(), set()
+        for (listing, copy), error in zip(found, self._read(found), strict=True):
+            if error is None:
+                readable.append(listing)
+                continue
+            bad_files.update(listing.files)
+            bad_ids.add(listing.own_id)
+            if not any(part in absent for part in copy.parts):
+                self.report.failures.append(Failure(listing.work.path, error))
+        good_files = {file for listing in readable for file in listing.files}
+        return readable + [
+            listing
+            for listing in before
+            if bad_files.intersection(listing.files)
+            or (listing.own_id in bad_ids and good_files.isdisjoint(listing.files))
         ]
-        steps = dict.fromkeys([FACTS, *(step.name for name in views if (step := loaded.views[name].step))])
-        parts = {step: loaded.part_name(step) for step in steps}
-        contents = list(dict.fromkeys(work.content for work in works))
-        _compute_missing(store, loaded, contents, parts)
-        publish(out, works, loaded, views, parts, deep)
-        store.delete(store.keys() - {(content, part) for content in contents for part in (DOCUMENT, *parts.values())})
-    report.works, report.added = len(works), sum(work.id not in old for work in works)
+
+    def _read(self, found: list[tuple[Listing, Copy]]) -> list[str | None]:
+        """Gives each listing its text. Returns, for each, why it has none."""
+        texts = read_copies([copy for _, copy in found], DEFAULT_CLEANING, self.earlier.records)
+        for (listing, copy), document in zip(found, texts.documents, strict=True):
+            if not document.is_empty:
+                listing.work.content = copy.content
+                listing.key = document.record.key.decode()
+                self.documents[listing.key] = document
+        return [document.warnings[0] if document.is_empty else None for document in texts.documents]
+
+    def _with_texts(self, listings: list[Listing]) -> list[Listing]:
+        """A text that was not just read comes from the index, or from its file if the index's copy is damaged."""
+        self.documents |= self.earlier.documents({listing.key for listing in listings} - self.documents.keys())
+        lost = [listing for listing in listings if listing.key not in self.documents]
+        errors = self._read([(listing, Copy.of(listing.sources(Path(listing.work.root)))) for listing in lost])
+        for listing, error in zip(lost, errors, strict=True):
+            if error:
+                advice = f"Its copy in the index is damaged, so it is left out until you index {listing.work.root}"
+                self.report.failures.append(Failure(listing.work.path, f"{error}. {advice}"))
+        return [listing for listing in listings if listing.key in self.documents]
+
+
+def _staying(count: int) -> str:
+    return "1 work stays" if count == 1 else f"{count} works stay"
+
+
+def _why_kept(obstacle: Path, count: int) -> str:
+    if not os.path.lexists(obstacle):
+        return f"it is not mounted; its {_staying(count)} in the index until you use --prune"
+    is_open = os.access(obstacle, os.R_OK | os.X_OK) and obstacle.is_dir()
+    state = "is empty or not mounted" if is_open else "cannot be opened"
+    return f"it {state}; its {_staying(count)} in the index until it is back or deleted"
+
+
+def _share_key(group: list[Listing]) -> str:
+    """The index holds one text for a work, which any of its listings must be able to find."""
+    for listing in group:
+        listing.key = group[0].key
+    return group[0].key
+
+
+def _chosen_views(models: Models, deep: bool) -> list[str]:
+    own = models.folders.keys() - set(ROLES)
+    return [name for name, view in models.views.items() if deep or not view.slow or name in own]
+
+
+def _records(texts: StoredTexts, models: Models, views: list[str]) -> dict[str, list[Record]]:
+    records = {DOCUMENTS: [document.record for document in texts.documents]}
+    for name in dict.fromkeys([FACTS, *(step.name for view in views if (step := models.views[view].step))]):
+        apply = Portable(models.apply, tuple(models.folders.values()), (name,))
+        records[name] = texts.records(models.steps[name], apply)
+    return records
+
+
+def _count(report: IndexReport, old_works: list[Work], works: list[Work]) -> None:
+    old = {work.id: work for work in old_works}
+    report.works = len(works)
+    report.added = sum(work.id not in old for work in works)
     report.updated = sum(work.id in old and _differ(work, old[work.id]) for work in works)
     report.removed = len(old) + report.added - len(works)
-    return report
 
 
 def _differ(a: Work, b: Work) -> bool:
     return (a.content, a.title, a.year, a.labels) != (b.content, b.title, b.year, b.labels)
-
-
-@contextmanager
-def _claimed(out: Path) -> Iterator[Store]:
-    if out.exists() and not (out / STORE_FILE).exists() and any(file.name != LOCK_FILE for file in out.iterdir()):
-        raise TalkiesError(f"{out} holds other files. Choose a new or empty folder for the index.")
-    with locked(out):
-        Store(out).create()
-        yield Store(out)
-
-
-def _earlier(out: Path, report: IndexReport) -> Snapshot | None:
-    try:
-        return Snapshot(out) if (out / MANIFEST_FILE).exists() else None
-    except NewerFormatError:
-        raise
-    except TalkiesError:
-        report.warnings.append("the index was damaged, so it now holds this folder alone")
-        return None
-
-
-def _read(batch: Sequence[tuple[str, list[Source]]]) -> list[tuple[str, bytes | str]]:
-    """Each work's packed document, or the reason why it has none."""
-    documents = ((content, read_parts(parts, DEFAULT_CLEANING)) for content, parts in batch)
-    return [(content, pack_document(doc) if doc.units else doc.warnings[0]) for content, doc in documents]
-
-
-def _read_new(
-    store: Store, found: list[tuple[Work, list[Source]]], old: dict[str, Work], report: IndexReport
-) -> list[Work]:
-    """The works that can be read. One whose file has gone bad keeps its earlier text."""
-    stored = store.keys()
-    errors: dict[str, str] = {}
-    new = {work.content: parts for work, parts in found if (work.content, DOCUMENT) not in stored}
-    for batch in parallel_batches(_read, list(new.items()), "Reading"):
-        store.put((content, DOCUMENT, blob) for content, blob in batch if isinstance(blob, bytes))
-        errors |= {content: reason for content, reason in batch if isinstance(reason, str)}
-    report.failures = [Failure(work.path, errors[work.content]) for work, _ in found if work.content in errors]
-    return [
-        old[work.id] if work.content in errors else work
-        for work, _ in found
-        if work.content not in errors or (work.id in old and old[work.id].root == work.root)
-    ]
-
-
-def _merged(works: list[Work], old: dict[str, Work], root: str, prune: bool) -> list[Work]:
-    """With the works of other folders. An id that one of those holds for another text gets this folder's name."""
-    merged = {id: work for id, work in old.items() if work.root != root and not prune}
-    for work in works:
-        while (other := merged.get(work.id)) and other.content != work.content:
-            work.id = f"{Path(root).name}/{work.id}"
-        merged[work.id] = work
-    return [merged[id] for id in sorted(merged)]
-
-
-def _copied(out: Path, name: str, export: Path) -> Path:
-    """A library holds its models, so that a later version of talkies measures new files as it did the old."""
-    if not (target := out / "models" / Models.folder_name(name, export)).exists():
-        with atomic_path(target) as partial:
-            shutil.copytree(export, partial, copy_function=shutil.copyfile)
-    return target
-
-
-@dataclass
-class _Documents(Sequence[tuple[str, bytes]]):
-    """Read only when sliced."""
-
-    store: Store
-    contents: list[str]
-
-    def __len__(self) -> int:
-        return len(self.contents)
-
-    def __getitem__(self, rows: Any) -> Any:
-        return list(zip(self.contents[rows], self.store.blobs(self.contents[rows], DOCUMENT), strict=True))
-
-
-def _compute_missing(store: Store, models: Models, contents: list[str], parts: dict[str, str]) -> None:
-    stored = store.keys()
-    for parallel in (True, False):
-        steps = [step for step in parts if models.steps[step].parallel == parallel]
-        lacking: dict[tuple[str, ...], list[str]] = {}
-        for content in contents:
-            lacking.setdefault(tuple(step for step in steps if (content, parts[step]) not in stored), []).append(
-                content
-            )
-        for missing, some in lacking.items():
-            if missing:
-                work = Portable(
-                    models.compute, tuple(models.folders.values()), ({step: parts[step] for step in missing},)
-                )
-                for batch in parallel_batches(
-                    work, _Documents(store, some), "Indexing" if parallel else "Encoding", parallel
-                ):
-                    store.put(batch)

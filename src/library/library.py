@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..data.copies import Copy
 from ..data.document import Document
 from ..data.files import TEXT_SUFFIXES, find_sources
 from ..data.inputs import read_file
@@ -17,11 +18,10 @@ from ..errors import TalkiesError
 from ..models.search.ranking import top
 from ..models.similarity.spaces import Matrix, dense, weighted_mean
 from ..models.similarity.views import label_rows
-from .listing import content_of, named
+from .listing import named
 from .models import Models
 from .search import Hit, Searcher
 from .snapshot import Snapshot
-from .store import Store
 from .titles import Titles
 from .work import Work
 
@@ -59,7 +59,7 @@ def parse_weights(text: str | None) -> dict[str, float] | None:
 class Library:
     def __init__(self, folder: str | Path, device: str = "auto") -> None:
         self.folder = Path(folder).expanduser()
-        self.snapshot, self.store = Snapshot(self.folder), Store(self.folder)
+        self.snapshot = Snapshot(self.folder)
         self.models = Models(*self.snapshot.model_folders, device=device)
 
     @property
@@ -104,7 +104,7 @@ class Library:
         raise TalkiesError("no work has this id or title" + f"; the nearest are {nearest}" * bool(nearest))
 
     def _open_file(self, path: Path) -> Work:
-        content = content_of(find_sources(path))
+        content = Copy.of(find_sources(path)).content
         same = [work for work in self.works if work.content == content]
         return next((work for work in same if work.id == path.stem), same[0]) if same else self.visitor(read_file(path))
 
@@ -112,13 +112,12 @@ class Library:
         return Visitor(**vars(named(document.id)), document=document)
 
     def document(self, work: Work) -> Document:
-        return work.document if isinstance(work, Visitor) else self.store.document(work.content)
+        return work.document if isinstance(work, Visitor) else self.snapshot.store.document(work.content)
 
     def row(self, work: Work, step: str) -> Row:
         """What a step made of a work."""
         if not isinstance(work, Visitor):
-            [row] = self.store.rows([work.content], self.snapshot.manifest.parts[step])
-            return row
+            return self.snapshot.store.row(work.content, step)
         if step not in work.rows:
             work.rows[step] = self.models.steps[step].apply([work.document])[0]
         return work.rows[step]
@@ -178,4 +177,4 @@ class Library:
 
     @cached_property
     def _searcher(self) -> Searcher:
-        return Searcher(self.snapshot, self.store, self.models.search)
+        return Searcher(self.snapshot, self.models.search)

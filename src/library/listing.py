@@ -1,35 +1,57 @@
 """The works in a folder: those that its label table names, and every other file too."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
+from ..data.copies import Copy
+from ..data.file_names import match_files
 from ..data.files import Source, find_sources
-from ..data.fingerprints import fingerprint
-from ..data.folder import content_hash, match_files
 from ..data.labels import NAME_COLUMNS, Entry, find_label_table, read_labels
 from ..data.parts import group_parts, without_disc
 from ..errors import TalkiesError
 from ..progress import progress
+from ..terminal import valid_unicode
 from .work import Work
 
 _YEAR = re.compile(r"(?<=[ ._(\[])(?:19|20)\d\d(?=[ ._)\]]|$)")
 _SMALL_WORDS = {"a", "an", "and", "the", "of", "in", "on", "to"}
 
 
-def content_of(parts: list[Source]) -> str:
-    return fingerprint(*map(content_hash, parts))
+class ListedFile(NamedTuple):
+    path: str  # from the work's folder
+    member: str | None
 
 
-def printable(text: str) -> str:
-    """A file's name need not be valid Unicode."""
-    return text.encode(errors="replace").decode()
+@dataclass
+class Listing:
+    """A work as one folder has it."""
+
+    work: Work
+    own_id: str  # in that folder; the work's may have a prefix, to tell it from another folder's
+    files: list[ListedFile]
+    in_table: bool
+    mount: str = ""  # where its disk was mounted
+    key: str = ""  # of its document's record
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Listing":
+        fields["work"] = Work(**fields["work"])
+        fields["files"] = [ListedFile(*file) for file in fields["files"]]
+        return cls(**fields)
+
+    def sources(self, folder: Path) -> list[Source]:
+        return [Source(folder / file.path, file.member) for file in self.files]
 
 
 def named(id: str) -> Work:
     """With a title and a year from a file's name, such as Alien.1979.1080p or the-secret-garden."""
-    stem = PurePosixPath(id := printable(id)).name
+    stem = PurePosixPath(id := valid_unicode(id)).name
     *_, year = None, *_YEAR.finditer(stem)
     title = stem[: year.start()] if year else stem
     words = re.split(r"[\s_]+" if " " in title else r"[._-]+" if title.islower() else r"[._]+", title.strip(" ._([-"))
@@ -38,32 +60,58 @@ def named(id: str) -> Work:
     return Work(id, " ".join(words) or id, int(year[0]) if year else None)
 
 
-def list_works(folder: Path, library: Path) -> tuple[list[tuple[Work, list[Source]]], list[str]]:
-    """Each work with its files, and warnings."""
+def sources_in(folder: Path, library: Path) -> list[Source]:
+    """Without the files of a library that lies inside the folder."""
     if not folder.is_dir():
         raise TalkiesError(f"{folder} is not a folder.")
-    inside = library.resolve()
-    sources = [source for source in find_sources(folder) if inside not in source.path.resolve().parents]
+    inside = os.path.realpath(library)
+    is_inside = cache(lambda parent: Path(os.path.realpath(parent)).is_relative_to(inside))
+    sources = [source for source in find_sources(folder) if not is_inside(source.path.parent)]
+    if not sources and not find_label_table(folder):
+        raise _no_texts(folder)
+    return sources
+
+
+def _no_texts(folder: Path) -> TalkiesError:
+    return TalkiesError(f"{folder} has no subtitles or books.")
+
+
+def list_works(sources: list[Source], folder: Path) -> tuple[list[tuple[Listing, Copy]], list[str]]:
+    """Each work with its files, and warnings."""
     entries = read_labels(table, optional=True)[0] if (table := find_label_table(folder)) else []
     matched, unlisted = match_files(entries, sources, folder)
     warnings = [f"no file was found for {entry.names[0]}" for entry, files in matched if not files]
     found = []
     for entry, files in matched:
         if copies := group_parts(files):
-            found.append(
-                (_listed(entry), parts := max(copies, key=lambda parts: sum(map(_size, parts)) if copies[1:] else 0))
-            )
+            parts = max(copies, key=lambda parts: sum(map(_size, parts))) if copies[1:] else copies[0]
+            found.append((_listed(entry), parts))
             unlisted += [file for file in files if file not in parts]
+    n_in_table = len(found)
     found += _unlisted(unlisted, folder, {work.id.casefold() for work, _ in found})
     if not found:
-        raise TalkiesError(f"{folder} has no subtitles or books.")
-    for work, parts in progress(found, "Checking", unit="doc", leave=False):
-        work.path, work.root, work.content = printable(str(parts[0])), str(folder.resolve()), content_of(parts)
-    return found, warnings
+        raise _no_texts(folder)
+    root = os.path.realpath(folder)
+    mount_of = cache(_mount_of)
+    listings = []
+    for number, (work, parts) in enumerate(progress(found, "Checking", unit="doc", leave=False)):
+        work.path, work.root = valid_unicode(str(parts[0])), root
+        listed_files = [ListedFile(str(part.path).removeprefix(f"{folder}/"), part.member) for part in parts]
+        listing = Listing(work, work.id, listed_files, number < n_in_table, mount_of(parts[0].path.parent))
+        listings.append((listing, Copy.of(parts)))
+    return listings, warnings
+
+
+def _mount_of(folder: Path) -> str:
+    real = Path(os.path.realpath(folder))
+    return str(next(place for place in (real, *real.parents) if os.path.ismount(place) or place == place.parent))
 
 
 def _size(source: Source) -> int:
-    return source.path.stat().st_size if source.path.exists() else 0
+    try:
+        return source.path.stat().st_size
+    except OSError:
+        return 0
 
 
 def _listed(entry: Entry) -> Work:
@@ -86,6 +134,6 @@ def _unlisted(sources: list[Source], folder: Path, taken: set[str]) -> Iterator[
     for stem, parts in zip(stems, copies, strict=True):
         work = named(stem)
         if uses[stem.casefold()] > 1:
-            work.id = printable(parts[0].relative_name(folder))
+            work.id = valid_unicode(parts[0].relative_name(folder))
             work.id = f"./{work.id}" if work.id.casefold() in taken else work.id
         yield work, parts

@@ -14,8 +14,7 @@ from ..models.similarity.spaces import dense, weighted_mean
 from .library import Library, Neighbour, Weights
 from .models import FACTS
 from .search import Hit
-from .store import from_row
-from .work import Work
+from .work import Work, from_row
 
 _WORDS, _TAGS, _STOP_WORDS = 25, 8, 20
 _WHOLE_STOP_WORDS = set(map(bytes.decode, FUNCTION_WORDS)) - {"s", "t", "d", "m", "ll", "re", "ve", "don"}

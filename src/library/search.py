@@ -11,7 +11,6 @@ from ..errors import TalkiesError
 from ..models.search.predictor import SearchPredictor
 from ..models.search.ranking import Ranker
 from .snapshot import Snapshot
-from .store import Store
 from .work import Work
 
 LEADS = {"heroine": "female", "hero": "male", "female": "female", "male": "male", "mixed": "mixed"}
@@ -40,7 +39,6 @@ def _genre_key(genre: str) -> str:
 @dataclass
 class Searcher:
     snapshot: Snapshot
-    store: Store
     model: SearchPredictor
 
     def search(self, query: str, k: int, lead: str | None, level: str | None, genre: str | None) -> list[Hit]:
@@ -83,10 +81,9 @@ class Searcher:
         return rows
 
     def _row(self, work: int) -> Row:
-        [row] = self.store.rows([self.snapshot.works[work].content], self.snapshot.manifest.parts[self.model.step.name])
-        return row
+        return self.snapshot.store.row(self.snapshot.works[work].content, self.model.step.name)
 
     def _passage(self, work: Work, first: int, end: int) -> Passage:
-        document = self.store.document(work.content)
+        document = self.snapshot.store.document(work.content)
         text = " ".join(document.units[first : end if end > 0 else None])[:_LONGEST_PASSAGE]
         return Passage(text, first, document.start_ms[first] if document.start_ms else None, document.chapter_at(first))

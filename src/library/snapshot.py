@@ -1,129 +1,140 @@
-"""What depends on the whole collection, derived anew after each update and then published by one rename."""
+"""One published state of an index. Its files never change, and each is checked before it is used."""
 
 import json
-import shutil
-import uuid
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from tokenize import TokenError
+from typing import Any
 
 import numpy as np
+import xxhash
 from scipy import sparse
 
-from ..atomic import atomic_path
-from ..errors import TalkiesError, check_format
-from ..models.search.ranking import index_arrays
+from ..data.fingerprints import fingerprint
+from ..errors import DamagedIndexError, TalkiesError, check_format
 from ..models.similarity.spaces import Matrix, Statistics, is_present
-from ..models.similarity.views import label_rows
-from ..progress import progress
-from .models import FACTS, Models
+from .format_1 import SqliteStore
 from .store import Store
 from .work import Work
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_FILE = "library.json"
-FEWEST_FOR_STATISTICS = 25  # a smaller library takes those of the similarity model
+WORKS_FILE = "works.json"
+MODELS_FOLDER = "models"
+SNAPSHOTS = "snapshot-" + "[0-9a-f]" * 12  # a glob
+# TokenError is numpy's, for a damaged header.
+DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, AttributeError, TokenError)
 
 
 @dataclass(frozen=True)
 class Manifest:
+    format_version: int
     snapshot: str  # its folder
     models: list[str]  # their folders
-    parts: dict[str, str]  # the name under which each step's results are stored
+    parts: dict[str, str]  # the steps, each with the version that made its records
     views: dict[str, str]  # with a phrase on each
     weights: dict[str, float]  # by default
     deep: bool
+    checksums: dict[str, str] = field(default_factory=dict)  # by path in the snapshot; format 1 has none
+    inputs: str = ""  # a hash of all that the snapshot was made from
 
 
-def _save(folder: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    folder.mkdir(parents=True)
-    for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST_FILE).exists():
+        raise TalkiesError(f"{folder} holds no finished index. Make one with: talkies index FOLDER --out {folder}")
+    try:
+        fields = json.loads((folder / MANIFEST_FILE).read_bytes())
+        check_format(folder, fields["format_version"], FORMAT_VERSION)
+        manifest = Manifest(**fields)
+        names = (manifest.snapshot, *manifest.models, *manifest.views, *manifest.parts)
+        if any(Path(name).name != name or name == ".." for name in names):
+            raise ValueError("it names a folder outside itself")
+    except DAMAGE as error:
+        raise DamagedIndexError(folder, f"{MANIFEST_FILE}: {error}") from error
+    return manifest
 
 
-def publish(
-    folder: Path, works: list[Work], models: Models, views: list[str], parts: dict[str, str], deep: bool
-) -> None:
-    store, contents = Store(folder), [work.content for work in works]
-    for work, facts in zip(works, store.rows(contents, parts[FACTS]), strict=True):
-        work.take_facts(facts)
-    target, present = folder / f"snapshot-{uuid.uuid4().hex[:12]}", {}
-    with atomic_path(target) as partial:
-        for view in progress([models.views[name] for name in views], "Deriving", unit="view"):
-            if view.step:
-                wanted = [name for name in view.step.columns if name.startswith(view.space.column)]
-                rows = [{name: row[name] for name in wanted} for row in store.rows(contents, parts[view.step.name])]
-            else:
-                rows = label_rows(work.labels for work in works)
-            statistics = view.space.fit(rows)
-            if view.step and statistics.get("works", len(rows)) < FEWEST_FOR_STATISTICS:
-                statistics = models.similarity.statistics.get(view.name, statistics)
-            matrix = view.space.vectors(rows, statistics)
-            if is_present(matrix).any():
-                present[view.name] = view.about
-                _save(partial / view.name / "statistics", statistics)
-                _save(partial / view.name / "vectors", _as_arrays(matrix))
-        _save(partial / "search", index_arrays(store.rows(contents, parts[models.search.step.name]), models.search))
-        (partial / "works.json").write_text(json.dumps([vars(work) for work in works]))
-    weights = models.similarity.weights
-    weights = weights if weights.keys() <= set(views) else models.similarity.fast_weights
-    weights = {name: weight for name, weight in weights.items() if name in present} or dict.fromkeys(present, 1.0)
-    manifest = Manifest(target.name, [path.name for path in models.folders.values()], parts, present, weights, deep)
-    with atomic_path(folder / MANIFEST_FILE) as partial:
-        partial.write_text(json.dumps({"format_version": FORMAT_VERSION, **asdict(manifest)}, indent=2) + "\n")
-    for old in {*folder.glob("snapshot-*"), *folder.glob("models/*")} - {target, *models.folders.values()}:
-        shutil.rmtree(old, ignore_errors=True)
-
-
-def _as_arrays(matrix: Matrix) -> dict[str, np.ndarray]:
-    if not sparse.issparse(matrix):
-        return {"dense": matrix}
-    parts = {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
-    return parts | {"shape": np.array(matrix.shape)}
+def checksum(data: np.ndarray | bytes) -> str:
+    if isinstance(data, bytes):
+        return xxhash.xxh3_128_hexdigest(data)
+    return fingerprint(data.dtype.str, data.shape, xxhash.xxh3_128_hexdigest(np.ascontiguousarray(data).data))
 
 
 class Snapshot:
-    """Arrays are mapped, not read, so opening is quick and an update cannot pull them away."""
+    """Files are mapped, not read, so opening is quick and an update cannot pull them away."""
 
     def __init__(self, folder: Path) -> None:
-        if not (folder / MANIFEST_FILE).exists():
-            raise TalkiesError(f"{folder} holds no finished index. Make one with: talkies index FOLDER --out {folder}")
+        self.folder = folder
+        self.manifest = manifest = read_manifest(folder)
+        self.model_folders = [folder / MODELS_FOLDER / name for name in manifest.models]
+        home = folder / manifest.snapshot
         try:
-            fields = json.loads((folder / MANIFEST_FILE).read_bytes())
-            check_format(folder, fields.pop("format_version"), FORMAT_VERSION)
-            self.manifest = manifest = Manifest(**fields)
-            if any(
-                Path(name).name != name or name == ".."
-                for name in (manifest.snapshot, *manifest.models, *manifest.views)
-            ):
-                raise ValueError("it names a folder outside itself")
-            home = folder / manifest.snapshot
-            self.works = [Work(**work) for work in json.loads((home / "works.json").read_bytes())]
-            self.search = _mapped(home / "search")
-            self.statistics: dict[str, Statistics] = {
-                name: _mapped(home / name / "statistics") for name in manifest.views
-            }
-            self.vectors: dict[str, Matrix] = {
-                name: _matrix(_mapped(home / name / "vectors")) for name in manifest.views
-            }
-        except (OSError, EOFError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise TalkiesError(f"The index in {folder} is damaged ({error}). `talkies index` rebuilds it.") from error
-        self.model_folders = [folder / "models" / name for name in manifest.models]
-        self._present: dict[str, np.ndarray] = {}
+            self.works = [Work(**work) for work in json.loads(self._read(WORKS_FILE))]
+            files = [file.relative_to(home).as_posix() for file in home.rglob("[!.]*.npy")]
+            self._arrays = {name: np.asarray(np.load(home / name, "r")) for name in {*files, *self._listed_arrays}}
+        except DAMAGE as error:
+            raise DamagedIndexError(folder, error) from error
+        self.store: Store | SqliteStore = SqliteStore(folder, manifest.parts)
+        if manifest.format_version > 1:
+            self.store = Store(home, manifest.parts, [work.content for work in self.works])
+        self.statistics: dict[str, Statistics] = _OnDemand(lambda view: self._arrays_in(f"{view}/statistics"))
+        self.vectors: dict[str, Matrix] = _OnDemand(lambda view: _matrix(self._arrays_in(f"{view}/vectors")))
+        self._present: dict[str, np.ndarray] = _OnDemand(lambda view: is_present(self.vectors[view]))
+
+    @cached_property
+    def search(self) -> dict[str, np.ndarray]:
+        return self._arrays_in("search")
 
     def present(self, view: str) -> np.ndarray:
-        if view not in self._present:
-            self._present[view] = is_present(self.vectors[view])
         return self._present[view]
 
     @cached_property
     def rows(self) -> dict[str, int]:
         return {work.id: row for row, work in enumerate(self.works)}
 
+    def check(self) -> None:
+        """Read everything, as a question does only with what it needs."""
+        for name in self.manifest.checksums:
+            if name in self._arrays:
+                self._verify(name, self._arrays[name])
+            else:
+                self._read(name)
+        if isinstance(self.store, Store):
+            self.store.check()
 
-def _mapped(folder: Path) -> dict[str, np.ndarray]:
-    return {file.stem: np.asarray(np.load(file, "r")) for file in folder.iterdir()}
+    @property
+    def _listed_arrays(self) -> list[str]:
+        return [name for name in self.manifest.checksums if name.endswith(".npy")]
+
+    def _read(self, name: str) -> bytes:
+        self._verify(name, data := (self.folder / self.manifest.snapshot / name).read_bytes())
+        return data
+
+    def _verify(self, name: str, data: np.ndarray | bytes) -> None:
+        if self.manifest.format_version > 1 and checksum(data) != self.manifest.checksums.get(name):
+            raise DamagedIndexError(self.folder, f"{name} fails its checksum")
+
+    def _arrays_in(self, subfolder: str) -> dict[str, np.ndarray]:
+        def missing(stem: str) -> None:
+            raise DamagedIndexError(self.folder, f"{subfolder} lacks a file")
+
+        arrays = _OnDemand(missing)
+        for name, array in self._arrays.items():
+            if name.startswith(f"{subfolder}/"):
+                self._verify(name, array)
+                arrays[Path(name).stem] = array
+        return arrays
+
+
+class _OnDemand(dict[str, Any]):
+    def __init__(self, make: Callable[[str], Any]) -> None:
+        self._make = make
+
+    def __missing__(self, key: str) -> Any:
+        self[key] = self._make(key)
+        return self[key]
 
 
 def _matrix(arrays: dict[str, np.ndarray]) -> Matrix:

@@ -1,9 +1,23 @@
 """One work of a library."""
 
+import json
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
 
 from ..data.texts import Row
-from .store import from_row
+
+FACT_COLUMNS = {"json": "uint8[]"}
+
+
+def as_row(facts: Any) -> Row:
+    """For a step whose result is not numbers."""
+    return {"json": np.frombuffer(json.dumps(facts).encode(), np.uint8)}
+
+
+def from_row(row: Row) -> Any:
+    return json.loads(row["json"].tobytes())
 
 
 @dataclass
@@ -14,7 +28,7 @@ class Work:
     labels: list[str] = field(default_factory=list)  # as given in labels.csv
     path: str = ""
     root: str = ""  # the folder that it was indexed from
-    content: str = ""  # a hash of its files, under which its text and features are stored
+    content: str = ""  # a hash of its files
     predicted: list[str] = field(default_factory=list)  # genres
     lead: str | None = None
     lead_gender: str = "unknown"

@@ -38,7 +38,7 @@ class SimilarityTask(Task):
         place = np.cumsum([bool(tags) for tags in data.tags]) - 1
         relevance = {side: truth[place[some]] @ truth[place[some]].T for side, some in rows.items()}
         works = {
-            side: Works(corpus.texts.select(some).apart(), [corpus.entries[row].labels for row in some])
+            side: Works(corpus.texts.select(some), [corpus.entries[row].labels for row in some])
             for side, some in rows.items()
         }
 

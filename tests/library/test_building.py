@@ -4,63 +4,61 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import pytest
-from support import SAMPLE, TINY_ENCODER, json_lines, run_cli, subrip, talk, write, write_csv
+from indexes import answers, counts, films
+from support import SAMPLE, TINY_ENCODER, json_lines, run_cli, subrip, write, write_csv
+
 from talkies import Library, TalkiesError, build_index, describe
+from talkies.data.records import RecordFile
 from talkies.inference.export import SHIPPED
 from talkies.library.listing import named
-from talkies.library.store import Store
 
 
-def films(folder, **topics):
-    for name, topic in topics.items():
-        write(folder / f"{name}.srt", subrip(talk(topic, 40, name)))
-    return folder
+def computed(cache):
+    """How many records each step has in the cache."""
+    found = Counter()
+    for file in cache.glob("*/*.records"):
+        found[file.parent.name.rpartition("-")[0]] += len(RecordFile(file))
+    return found
 
 
-def answers(index):
-    library = Library(index)
-    every_view = dict.fromkeys(library.views, 1)
-    near = {w.id: [(n.work.id, round(n.score, 4)) for n in library.similar(w, 5, every_view)] for w in library.works}
-    return near, [(hit.work.id, round(hit.score, 4)) for hit in library.search("a ship in a storm")]
-
-
-def counts(report):
-    return report.works, report.added, report.updated, report.removed
-
-
-def test_an_update_ends_as_a_fresh_build_does_and_redoes_nothing(tmp_path):
+def test_an_update_ends_as_a_fresh_build_does_and_redoes_nothing_even_without_the_cache(tmp_path, monkeypatch):
     folder, index = films(tmp_path / "films", a="sea", b="farm", c="court"), tmp_path / "index"
     build_index(folder, index)
-    store, work = Store(index), Library(index).find("c")
-    [(content, part)] = [key for key in store.keys() if key[0] == work.content and key[1].startswith("facts")]  # noqa: SIM118
-    [blob] = store.blobs([content], part)
-    store.put([(content, part, blob.replace(b'"lead": null', b'"lead": "Zo"'))])  # would be lost if computed again
+    monkeypatch.setenv("TALKIES_CACHE", str(cache := tmp_path / "cache"))
+    snapshots = list(index.glob("snapshot-*"))
+    assert counts(build_index(folder, index)) == (3, 0, 0, 0)
+    assert list(index.glob("snapshot-*")) == snapshots
     (folder / "a.srt").unlink()
     assert counts(build_index(films(folder, b="space", d="sea"), index)) == (3, 1, 1, 1)
-    assert Library(index).find("c").lead == "Zo"
+    assert set(computed(cache).values()) == {2}
     build_index(folder, tmp_path / "fresh")
-    assert answers(index) == answers(tmp_path / "fresh")
-    assert store.keys() == Store(tmp_path / "fresh").keys()
+    assert set(computed(cache).values()) == {3}
+    expected = answers(tmp_path / "fresh")
+    shutil.rmtree(cache), shutil.rmtree(folder)
+    assert answers(index.rename(tmp_path / "moved")) == expected
 
 
-def test_a_killed_update_leaves_the_old_index_and_then_resumes(sample_index, tmp_path):
+def test_a_killed_update_leaves_the_old_index_and_then_resumes(sample_index, tmp_path, monkeypatch):
     folder, index = films(tmp_path / "films", a="sea", b="farm"), tmp_path / "index"
     build_index(folder, index)
-    before, n_stored = answers(index), len(Store(index).keys())
+    before = answers(index)
     shutil.rmtree(folder)
     shutil.copytree(SAMPLE, folder)
+    monkeypatch.setenv("TALKIES_CACHE", str(cache := tmp_path / "cache"))
     job = subprocess.Popen(
         [sys.executable, "-c", "from talkies.cli import main; main()", "index", folder, "--out", index]
     )
-    while len(Store(index).keys()) < n_stored + 56 and job.poll() is None:
+    while not any(cache.glob("documents-*/*.records")) and job.poll() is None:
         time.sleep(0.002)
     job.kill()
     assert job.wait() == -signal.SIGKILL
     assert answers(index) == before
     build_index(folder, index)
     assert answers(index) == answers(sample_index)
+    assert computed(cache)["documents"] == 56
 
 
 def test_every_file_is_kept_under_an_id_of_its_own(tmp_path):
@@ -112,7 +110,7 @@ def test_a_folder_of_other_files_is_not_written_into(tmp_path):
 def test_a_newer_index_is_refused_and_a_damaged_one_is_rebuilt(sample_index, tmp_path):
     index = shutil.copytree(sample_index, tmp_path / "index")
     manifest = (index / "library.json").read_text()
-    write(index / "library.json", manifest.replace('"format_version": 1', '"format_version": 99'))
+    write(index / "library.json", manifest.replace('"format_version": 2', '"format_version": 99'))
     for use in (lambda: Library(index), lambda: build_index(SAMPLE, index)):
         with pytest.raises(TalkiesError, match="Upgrade"):
             use()
