@@ -11,7 +11,8 @@ ROUNDS = 2
 
 def run(options: Namespace) -> None:
     folder, answer, cache = (options.scratch / name for name in ("tfidf", "tfidf.txt", "tfidf-cache"))
-    ours = ["env", f"TALKIES_CACHE={cache}", TALKIES, "train", "+experiment=genre_tfidf", f"data.path={options.data}"]
+    ours = ["env", f"TALKIES_CACHE={cache}", TALKIES, "train", "+experiment=genre_tfidf"]
+    ours += ["data=films", f"data.path={options.data}"]
     peer, cold, cached = [], [], []
     for _ in range(ROUNDS):
         peer.append(timed([*PEERS, "experiment", options.data], answer))

@@ -62,7 +62,7 @@ def match_files(
 
 def _key(name: str) -> str:
     path = readable_name(name).replace("\\", "/").removeprefix("./").rstrip("/")
-    return unicodedata.normalize("NFC", path).casefold()
+    return unicodedata.normalize("NFC", path).replace("\xa0", " ").casefold()
 
 
 def _names(source: Source, folder: Path) -> list[list[set[str]]]:

@@ -76,6 +76,8 @@ def _read_dataset(path: str, subset: str | None) -> tuple[Columns, dict[str, int
             opened = datasets.load_from_disk(local)
         elif local.is_file():
             opened = datasets.load_dataset(_BUILDERS[table_format(local)], data_files=glob.escape(str(local)))
+        elif local.is_dir() and glob.escape(str(local.resolve())) != str(local.resolve()):
+            raise TalkiesError(f"The datasets library takes {local.resolve()} for a pattern. Rename it without [ ].")
         else:
             opened = datasets.load_dataset(str(local) if local.exists() else path, subset)
         splits = {"train": opened} if isinstance(opened, datasets.Dataset) else dict(opened)

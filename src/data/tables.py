@@ -149,7 +149,7 @@ def _body(records: Mapping[int, list[str]], header_line: int) -> list[Record]:
     for line, written in records.items():
         if line <= header_line:
             continue
-        cells = [cell.strip() for cell in written]
+        cells = [cell.rstrip("\0").strip() for cell in written]  # fixed-width exports pad with NUL
         if line in fences:
             inside = not inside if fenced else True  # prose may follow the closing fence
         elif inside and not all(map(_RULE.fullmatch, filter(None, cells))) and not repeats_header(cells, header):
