@@ -2,50 +2,77 @@
 
 import numpy as np
 
-_LEAST_SLOPE = 0.05  # for each standard deviation of the scores
+Affine = tuple[float, float]  # slope and offset
+
+IDENTITY: Affine = (1.0, 0.0)
+_MIN_SLOPE = 0.05  # for each standard deviation of the scores
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -logits))
 
 
-def logit(probabilities: np.ndarray) -> np.ndarray:
-    inside = np.clip(np.asarray(probabilities, np.float64), 1e-9, 1 - 1e-9)
+def logit(probs: np.ndarray) -> np.ndarray:
+    inside = np.clip(np.asarray(probs, np.float64), 1e-9, 1 - 1e-9)
     return np.log(inside / (1 - inside))
 
 
-def rescaled(probabilities: np.ndarray, slope: float, offset: float) -> np.ndarray:
-    return sigmoid(slope * logit(probabilities) + offset)
+def rescaled(probs: np.ndarray, slope: float, offset: float) -> np.ndarray:
+    return sigmoid(slope * logit(probs) + offset)
 
 
-def fit_platt(scores: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
+def log_loss(logits: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Binary cross-entropy of each logit."""
+    return np.logaddexp(0, logits) - targets * logits
+
+
+def smoothed_priors(truth: np.ndarray) -> np.ndarray:
+    """Each label's share of the texts under Jeffreys' prior, so never 0 or 1."""
+    return (truth.sum(0) + 0.5) / (len(truth) + 1)
+
+
+def platt_targets(truth: np.ndarray) -> np.ndarray:
+    """Platt's (1999) softened targets, which keep the slope finite when a few texts are told apart perfectly."""
+    n_true = truth.sum()
+    return np.where(truth, (n_true + 1) / (n_true + 2), 1 / (truth.size - n_true + 2))
+
+
+def fit_platt(scores: np.ndarray, truth: np.ndarray) -> Affine:
     """Slope and offset of the logistic curve from score to probability. It never reverses the scores' order."""
-    positives = truth.sum()
-    # Platt's softened targets keep the slope finite when a few texts are told apart perfectly.
-    targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (len(truth) - positives + 2))
-    centre, spread = float(scores.mean()), float(scores.std()) + 1e-9
+    return fit_affine(scores, platt_targets(truth), min_slope=_MIN_SLOPE / (float(scores.std()) + 1e-9))
+
+
+def fit_affine(
+    scores: np.ndarray,
+    targets: np.ndarray,
+    min_slope: float,
+    base_logits: np.ndarray | float = 0.0,
+    prior_mean: Affine = IDENTITY,
+    prior_sd: Affine = (np.inf, np.inf),
+) -> Affine:
+    """The most probable slope and offset under a Gaussian prior, which is flat by default. They minimise
+
+    sum(log_loss(base_logits + slope * scores + offset, targets)) + sum(((slope, offset) - mean)² / sd²) / 2
+    """
+    from scipy.optimize import minimize
+
+    # The solver works on standardised scores, so that its tolerances suit any scale.
+    centre = float(scores.mean())
+    spread = float(scores.std()) + 1e-9
     standard = (scores.astype(np.float64) - centre) / spread
+    unstandardise = np.array([[1 / spread, 0], [-centre / spread, 1]])
+    precision = 1 / np.square(prior_sd)
 
-    slope, offset = _fit_curve(np.stack([standard, np.ones_like(standard)], 1), targets, 0)
-    if slope < _LEAST_SLOPE:
-        slope, [offset] = _LEAST_SLOPE, _fit_curve(np.ones((len(targets), 1)), targets, _LEAST_SLOPE * standard)
-    return float(slope / spread), float(offset - slope * centre / spread)
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = base_logits + weights[0] * standard + weights[1]
+        errors = sigmoid(logits) - targets
+        from_prior = unstandardise @ weights - prior_mean
+        loss = log_loss(logits, targets).sum() + precision @ from_prior**2 / 2
+        gradient = np.array([(errors * standard).sum(), errors.sum()]) + (precision * from_prior) @ unstandardise
+        return loss, gradient
 
-
-def _fit_curve(inputs: np.ndarray, targets: np.ndarray, start: np.ndarray | float) -> np.ndarray:
-    """Newton's method. Importing scipy's optimisers would be a tenth of a TF-IDF run."""
-
-    def loss(weights: np.ndarray) -> float:
-        logits = start + inputs @ weights
-        return (np.logaddexp(0, logits) - targets * logits).sum()
-
-    weights = np.zeros(inputs.shape[1])
-    for _ in range(100):
-        chances, before = sigmoid(start + inputs @ weights), loss(weights)
-        step = np.linalg.lstsq(inputs.T * (chances * (1 - chances)) @ inputs, (targets - chances) @ inputs)[0]
-        if not np.abs(step).max() > 1e-6:
-            break
-        while loss(weights + step) > before:
-            step /= 2
-        weights += step
-    return weights
+    start = np.linalg.solve(unstandardise, prior_mean)
+    bounds = [(min_slope * spread, None), (None, None)]
+    fitted = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-12})
+    slope, offset = unstandardise @ fitted.x
+    return float(slope), float(offset)

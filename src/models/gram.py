@@ -1,4 +1,4 @@
-"""The dot products of every two texts. With fewer texts than terms, linear models are solved fastest through them."""
+"""The dot products of every two texts. With fewer texts than terms, ridge is solved fastest through them."""
 
 import numpy as np
 from scipy import sparse
@@ -7,16 +7,12 @@ _BLOCK = 4096
 _COMMON = 0.04  # for a term that more of the texts have, a dense product beats a sparse one
 
 
-def by_commonness(features: sparse.csr_matrix) -> tuple[sparse.csc_matrix, sparse.csc_matrix]:
-    """The columns that are best multiplied as dense ones, and the rest."""
-    by_term = features.tocsc()
-    is_common = np.diff(by_term.indptr) > _COMMON * features.shape[0]
-    return by_term[:, is_common], by_term[:, ~is_common]
-
-
 def gram(features: sparse.csr_matrix) -> np.ndarray:
     """[texts, texts], with 1 added for the intercept."""
-    common, rare = by_commonness(features)
+    by_term = features.tocsc()
+    is_common = np.diff(by_term.indptr) > _COMMON * features.shape[0]
+    common = by_term[:, is_common]
+    rare = by_term[:, ~is_common]
     products = np.ones((features.shape[0],) * 2, features.dtype)
     for start in range(0, common.shape[1], _BLOCK):
         dense = common[:, start : start + _BLOCK].toarray()

@@ -11,14 +11,14 @@ from .protocols import LabelProblem, Run, Runtime
 
 @dataclass
 class PriorPredictor:
-    shares: np.ndarray
+    priors: np.ndarray
     kind = "prior"
 
     def predict(self, texts: Texts) -> np.ndarray:
-        return np.tile(self.shares, (len(texts), 1))
+        return np.tile(self.priors, (len(texts), 1))
 
     def save(self, folder: Path) -> None:
-        np.save(folder / "shares.npy", self.shares)
+        np.save(folder / "shares.npy", self.priors)
 
 
 def load(folder: Path, runtime: Runtime) -> PriorPredictor:

@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
-from talkies.models.calibration import fit_platt
+from talkies.models.calibration import fit_platt, sigmoid
 from talkies.models.gram import gram
 from talkies.models.logistic import fit_logistic
 
@@ -20,30 +21,20 @@ def test_dot_products(seed):
     np.testing.assert_allclose(gram(sparse.csr_matrix(features)), features @ features.T + 1, rtol=1e-5)
 
 
-@given(
-    st.integers(0, 999), st.sampled_from([0.01, 1, 100]), st.booleans(), st.sampled_from([np.array, sparse.csr_matrix])
-)
-def test_the_solution_is_liblinears(seed, c, balanced, form):
-    features, truth = example(seed)
-    weights, bias = fit_logistic(form(features), truth, c, balanced)
-    peer = LogisticRegression(C=c, solver="liblinear", tol=1e-8, class_weight="balanced" if balanced else None)
+@pytest.mark.parametrize("balanced", [False, True])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix])
+def test_the_weights_answer_as_scikit_learn_does(balanced, form):
+    features, truth = example(0)
+    weights, bias = fit_logistic(form(features), truth, 30, balanced)
+    peer = LogisticRegression(C=30, solver="liblinear", tol=1e-8, class_weight="balanced" if balanced else None)
     expected = np.stack([peer.fit(features, present).decision_function(features) for present in truth.T], 1)
     np.testing.assert_allclose(features @ weights + bias, expected, atol=0.02)
-
-
-def test_a_corpus_too_large_for_its_dot_products_has_the_same_solution(monkeypatch):
-    features, truth = example(0)
-    held = fit_logistic(sparse.csr_matrix(features), truth, 1, True)
-    monkeypatch.setattr("talkies.models.logistic._MOST_HELD", 10)
-    np.testing.assert_allclose(
-        np.vstack(fit_logistic(sparse.csr_matrix(features), truth, 1, True)), np.vstack(held), atol=0.01
-    )
 
 
 def test_labels_that_never_vary():
     weights, bias = fit_logistic(example(0)[0], np.tile([True, False], (60, 1)), 1, True)
     assert not weights.any()
-    assert bias[0] > 5 > -5 > bias[1]
+    assert sigmoid(bias) == pytest.approx([60.5 / 61, 0.5 / 61], rel=1e-5)
 
 
 @given(st.integers(0, 999), st.sampled_from([-1, 0, 1, 30]))

@@ -14,8 +14,10 @@ class TfidfLogistic:
     min_documents: int
     c: float
     balanced: bool
+    cheap_to_fit = True
 
     def fit(self, problem: LabelProblem, run: Run) -> TfidfPredictor:
         rows = problem.texts.derive(term_step(pairs=False))
         tfidf = Tfidf.fit(rows, self.min_documents, idf_power=1)
-        return TfidfPredictor.quantised(tfidf, *fit_logistic(tfidf.matrix(rows), problem.truth, self.c, self.balanced))
+        weights, bias = fit_logistic(tfidf.matrix(rows), problem.truth, self.c, self.balanced)
+        return TfidfPredictor.quantised(tfidf, weights, bias)

@@ -12,13 +12,17 @@ from scipy import linalg, sparse
 from ...errors import TalkiesError
 from ...features.tfidf import Tfidf
 from ...features.words import term_step
-from ..calibration import fit_platt
+from ..calibration import Affine, fit_affine, logit, platt_targets, smoothed_priors
 from ..gram import gram
 from ..protocols import LabelProblem, Run
 from ..teaching import soft_targets
 from .predictor import TfidfPredictor
 
 MAX_TEXTS = 20_000  # memory grows with the square of this
+# How far a label's calibration may stray from that of all labels. Chosen on validation, for 12 to 2,561 films.
+_SLOPE_SD = 0.25  # as a share of the shared slope, as is the next
+_MIN_SLOPE = 0.25
+_OFFSET_SD = 1.0
 
 
 @dataclass
@@ -33,6 +37,7 @@ class TfidfRidge:
     min_extra_ap: float
     teacher: str | None
     teacher_weight: float
+    cheap_to_fit = True
 
     def fit(self, problem: LabelProblem, run: Run) -> TfidfPredictor:
         if len(problem.truth) > MAX_TEXTS:
@@ -41,30 +46,67 @@ class TfidfRidge:
         tfidf = Tfidf.fit(rows, self.min_documents, self.idf_power, self.min_pair_documents)
         tfidf = replace(tfidf, pair_length=self.pair_weight**0.5)
         features = tfidf.matrix(rows)
-        truth, n_labels = np.hstack([problem.truth, problem.extra_truth]), len(problem.labels)
         targets = np.hstack([soft_targets(problem, run, self.teacher, self.teacher_weight), problem.extra_truth])
-        dual, left_out = solve_ridge(features, targets, self.penalty)
+        dual, left_out = solve_centred_ridge(features, targets, self.penalty)
 
-        useful = [
-            i
-            for i, label in enumerate(zip(problem.extra_truth.T, left_out.T[n_labels:], strict=True))
-            if self._is_useful(*label)
-        ]
-        kept = [*range(n_labels), *(n_labels + i for i in useful)]
-        slopes, offsets = np.array([fit_platt(left_out[:, i], truth[:, i]) for i in kept]).T
-        weights, bias = features.T @ dual[:, kept] * slopes, dual[:, kept].sum(0) * slopes + offsets
-        return TfidfPredictor.quantised(tfidf, weights, bias, [problem.extra_labels[i] for i in useful])
+        n_labels = len(problem.labels)
+        extra_left_out = left_out[:, n_labels:]
+        useful = [i for i, truth in enumerate(problem.extra_truth.T) if self._is_useful(truth, extra_left_out[:, i])]
+        curves = calibrate_labels(left_out[:, :n_labels], problem.truth)
+        if useful:
+            curves += calibrate_labels(extra_left_out[:, useful], problem.extra_truth[:, useful])
+        slopes, offsets = np.array(curves).T
+        dual = dual[:, [*range(n_labels), *(n_labels + i for i in useful)]] * slopes
+        extra_labels = [problem.extra_labels[i] for i in useful]
+        return TfidfPredictor.quantised(tfidf, features.T @ dual, dual.sum(0) + offsets, extra_labels)
 
     def _is_useful(self, truth: np.ndarray, scores: np.ndarray) -> bool:
         from sklearn.metrics import average_precision_score
 
-        return average_precision_score(truth, scores) >= self.min_extra_ap
+        return bool(truth.any()) and average_precision_score(truth, scores) >= self.min_extra_ap
 
 
 def solve_ridge(features: sparse.csr_matrix, targets: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's weight in the solution, and its prediction by a model fitted without it."""
+    """The dual coefficients, and each text's prediction by a model fitted without it. Both are [texts, targets].
+
+    With A = inverse(gram + penalty * I): dual = A @ targets, and left_out = targets - dual / diag(A).
+    """
     kernel = gram(features).astype(np.float64)
     kernel[np.diag_indices_from(kernel)] += penalty
     inverse = linalg.inv(kernel, overwrite_a=True)
     dual = inverse @ targets
     return dual, targets - dual / np.diag(inverse)[:, None]
+
+
+def solve_centred_ridge(
+    features: sparse.csr_matrix, targets: np.ndarray, penalty: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """`solve_ridge` for each target minus its mean. A text that is left out is left out of that mean too.
+
+    Leaving out a positive lowers its label's mean. Among few texts that outweighs what the words say, so that
+    uncentred leave-one-out scores rank the positives last.
+    """
+    n_texts = len(targets)
+    # Ridge is linear in its targets, so the solution for a column of ones gives that for any mean.
+    dual, left_out = solve_ridge(features, np.column_stack([targets, np.ones(n_texts)]), penalty)
+    means_without = (targets.sum(0) - targets) / max(n_texts - 1, 1)
+    return dual[:, :-1] - dual[:, -1:] * targets.mean(0), left_out[:, :-1] - left_out[:, -1:] * means_without
+
+
+def calibrate_labels(deviations: np.ndarray, truth: np.ndarray) -> list[Affine]:
+    """For each label, the map from ridge's deviation d from the label's prior p to a logit.
+
+    To first order, logit(p + d) = logit(p) + d / (p (1 - p)). One slope and offset correct that for all labels
+    together, and each label departs from them only as far as its own texts show the need.
+    """
+    priors = smoothed_priors(truth)
+    variances = priors * (1 - priors)
+    scores = deviations / variances
+    # Ridge shrinks its predictions, so a shared slope below 1 would be noise.
+    shared = fit_affine(scores, platt_targets(truth), min_slope=1, base_logits=logit(priors))
+    prior_sd = (_SLOPE_SD * shared[0], _OFFSET_SD)
+    curves = []
+    for label, base in enumerate(logit(priors)):
+        slope, offset = fit_affine(scores[:, label], truth[:, label], _MIN_SLOPE * shared[0], base, shared, prior_sd)
+        curves.append((slope / variances[label], base + offset))
+    return curves
