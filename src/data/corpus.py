@@ -12,7 +12,7 @@ from .cleaning import Cleaning
 from .duplicates import near_duplicates, sketch
 from .labels import Entry
 from .language import WORDS_TO_TELL_LANGUAGE, language_of, main_languages
-from .splits import hashed_splits, without_straddlers
+from .splits import hashed_splits
 from .stored import StoredTexts
 from .texts import Row, Step
 from .word_counts import count_words
@@ -60,9 +60,11 @@ class Corpus:
 
     def splits(self, val_share: float, test_share: float) -> np.ndarray:
         """Each work's split: as given, else by a hash of its name. Near-duplicates never lie on two sides."""
-        keys = [self.entries[group].names[0] for group in self.groups]
-        splits = hashed_splits(keys, [entry.split for entry in self.entries], val_share, test_share)
-        return without_straddlers(splits, self.groups)
+        return hashed_splits(self.group_names, [entry.split for entry in self.entries], val_share, test_share)
+
+    @property
+    def group_names(self) -> list[str]:
+        return [self.entries[group].names[0] for group in self.groups]
 
     def languages_of(self, rows: np.ndarray) -> list[str]:
         """The languages that a model learns from these works."""

@@ -52,7 +52,7 @@ class DescribedLoader:
         others = read_column(Path(self.other_plots).expanduser(), "plot") if self.other_plots else {}
         for id in ids:
             others.pop(id, None)
-        rows = rows_by_side(corpus.splits(self.val_share, self.test_share))
+        rows = rows_by_side(corpus.splits(self.val_share, self.test_share), needed=["test"])
         tags = split_labels(cells("tags.csv", "tags"))
         return DescribedCorpus(corpus, rows, tags, cells("plots.csv", "plot"), list(others.values()))
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..errors import TalkiesError
 from .folder import load_every_work
-from .labels import FILE_COLUMNS, ID_COLUMNS
+from .labels import FILE_COLUMNS, ID_COLUMNS, split_named
 from .stored import StoredTexts
-from .tables import first_of, read_table
+from .tables import first_of, keyword, read_table
 
 GENDERS = ("female", "male", "mixed", "unknown")
 _KEYS, _NAMES = ID_COLUMNS + FILE_COLUMNS, ("lead", "top_speaker")
@@ -22,6 +22,7 @@ class LeadCorpus:
     texts: StoredTexts
     names: list[str]
     genders: list[str]
+    splits: list[str | None]  # as the table of leads marks them
     source: str
 
 
@@ -42,15 +43,19 @@ class LeadLoader:
         rows_by_id = {name.casefold(): row for row, e in enumerate(corpus.entries) for name in (*e.names, e.id)}
         found = {}
         for line, cells in table.rows.items():
-            if (gender := cells[f"{name}_gender"].casefold()) not in GENDERS:
+            if (gender := keyword(cells[f"{name}_gender"])) not in GENDERS:
                 raise TalkiesError(f"{path}, line {line}: the gender is {gender!r}; use {', '.join(GENDERS)}.")
             if (row := rows_by_id.get(cells[key].casefold())) is not None:
-                found[row] = cells[name], gender
+                found[row] = cells[name], gender, split_named(cells.get("split"), f"{path}, line {line}: ")
         if not found:
             raise TalkiesError(f"{path} names no work in {self.path}.")
         rows = sorted(found)
-        ids, groups = ([corpus.entries[row].id for row in some] for some in (rows, corpus.groups[rows]))
-        names, genders = map(list, zip(*map(found.__getitem__, rows), strict=True))
         return LeadCorpus(
-            ids, groups, corpus.texts.select(np.array(rows)), names, genders, f"{corpus.source}, {path.name}"
+            ids=[corpus.entries[row].id for row in rows],
+            groups=[corpus.entries[group].id for group in corpus.groups[rows]],
+            texts=corpus.texts.select(np.array(rows)),
+            names=[found[row][0] for row in rows],
+            genders=[found[row][1] for row in rows],
+            splits=[found[row][2] for row in rows],
+            source=f"{corpus.source}, {path.name}",
         )

@@ -15,7 +15,7 @@ from .folder import load_every_work
 from .labels import split_named
 from .levels import LEVELS
 from .sentences import split_sentences
-from .splits import hashed_splits, rows_by_side
+from .splits import hashed_splits
 from .tables import column_name, read_table
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ class RatedCorpus:
     ids: list[str]
     texts: list[str]
     difficulty: np.ndarray  # higher is harder
-    rows: dict[str, np.ndarray]  # of each side
+    splits: np.ndarray
     source: str
     versions: dict[str, list[list[str]]]  # for train and test: of each article, easiest first, with a sentence a line
     works: list[Document]  # whole ones, unrated
@@ -56,10 +56,10 @@ class RatedLoader:
             ids.append(row.get("id") or str(line))
             given.append(split_named(row.get("split"), f"{path}, line {line}: "))
         texts = [" ".join(row["text"].split()) for row in table.rows.values()]
-        rows = rows_by_side(hashed_splits(texts, given, self.val_share, self.test_share))
+        splits = hashed_splits(texts, given, self.val_share, self.test_share)
         versions = _read_versions(Path(self.versions).expanduser()) if self.versions else {"train": [], "test": []}
         works = [work for folder in self.works for work in _sample(folder)]
-        return RatedCorpus(ids, texts, -np.array(ease), rows, path.name, versions, works)
+        return RatedCorpus(ids, texts, -np.array(ease), splits, path.name, versions, works)
 
 
 def _number(cell: str) -> float:
@@ -70,18 +70,21 @@ def _number(cell: str) -> float:
 
 
 def _read_versions(path: Path) -> dict[str, list[list[str]]]:
-    """Half of the articles on each side, by a hash of their names."""
+    """Half of the articles on each side, by a hash of their names, unless the table marks some as test."""
     table = read_table(
         path, lambda names: {"article", "level", "text"} <= set(names), "the columns article, level and text"
     )
     articles: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in table.rows.values():
+    marks: dict[str, set[str | None]] = defaultdict(set)
+    for line, row in table.rows.items():
+        marks[row["article"]].add(split_named(row.get("split"), f"{path}, line {line}: "))
         articles[row["article"]][row["level"].casefold()] = "\n".join(split_sentences(" ".join(row["text"].split())))
     if odd := [name for name, versions in articles.items() if versions.keys() != set(LEVELS)]:
         log.warning("Skipped, for want of one version at each of %s: %s", ", ".join(LEVELS), ", ".join(odd))
     sides: dict[str, list[list[str]]] = {"train": [], "test": []}
-    for name, side in zip(articles, hashed_splits(list(articles), [None] * len(articles), 0, 0.5), strict=True):
-        if name not in odd:
+    given = [next((side for side in ("test", "val") if side in marks[name]), None) for name in articles]
+    for name, side in zip(articles, hashed_splits(list(articles), given, 0, 0.5), strict=True):
+        if side in sides and name not in odd:
             sides[side].append([articles[name][level] for level in LEVELS])
     return sides
 

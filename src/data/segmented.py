@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from .document import Document
 from .files import Source
 from .folder import load_every_work
 from .inputs import Failure, read_file
-from .splits import SPLITS, hashed_splits
+from .splits import SPLITS, hashed_splits, without_straddlers
 from .stored import StoredTexts, store_documents
 from .tables import read_table
 
@@ -40,10 +41,20 @@ class SegmentedCorpus:
     texts: StoredTexts  # without times or chapters
     splits: np.ndarray
     novels: dict[str, str] = field(default_factory=dict)  # by the digest of a film that adapts one
+    # Where every document is marked test: the same ones split by a hash, which only a run that must fit asks for.
+    resplit: "Callable[[], SegmentedCorpus] | None" = None
 
     @property
     def source(self) -> str:
         return ", ".join(dict.fromkeys(truth.source for truth in self.truths))
+
+
+@dataclass(frozen=True)
+class _Item:
+    truth: Truth
+    document: Document
+    split: str | None  # as the data marks it
+    group: str  # copies of one text share it
 
 
 @dataclass
@@ -62,67 +73,80 @@ class SegmentedLoader:
     def load(self) -> SegmentedCorpus:
         paths = [Path(path).expanduser() for path in (self.path if isinstance(self.path, list) else [self.path])]
         novels = _read_adaptations(Path(self.adaptations).expanduser()) if self.adaptations else {}
-        truths, texts, splits = zip(*(self._load_one(path, novels) for path in paths), strict=True)
-        corpus = SegmentedCorpus(
-            [truth for some in truths for truth in some],
-            StoredTexts([document for some in texts for document in some.documents]),
-            np.concatenate(splits),
-        )
+        sources = [self._read(path, novels) for path in paths]
+        corpus = self._corpus(sources, novels)
+        if all(item.split == "test" for items in sources for item in items):
+            unmarked = [[replace(item, split=None) for item in items] for items in sources]
+            corpus.resplit = partial(self._corpus, unmarked, novels)
+        return corpus
+
+    def _read(self, path: Path, novels: dict[str, Path]) -> list[_Item]:
+        items = _dialogues(path) if path.suffix.lower() == SUFFIX else self._folder(path)
+        usable = [
+            replace(item, split=self._split_by_id(item.truth.id) or item.split)
+            for item in items
+            if item.truth.n_units >= _FEWEST_UNITS and (not novels or item.truth.id in novels)
+        ]
+        if not usable:
+            wanted = "true boundaries and a novel" if novels else "true boundaries"
+            raise TalkiesError(f"{path} has no document with {wanted}.")
+        return usable
+
+    def _split_by_id(self, id: str) -> str | None:
+        patterns = {"test": self.test_ids, "val": self.val_ids}
+        return next((side for side, pattern in patterns.items() if pattern and re.match(pattern, id)), None)
+
+    def _corpus(self, sources: list[list[_Item]], novels: dict[str, Path]) -> SegmentedCorpus:
+        truths, stored, splits = [], [], []
+        for items in sources:
+            sides = self._splits(items, adapted=bool(novels))
+            by_hash = np.argsort([xxhash.xxh3_64_intdigest(item.truth.id.encode(), seed=1) for item in items])
+            kept = np.sort(np.concatenate([by_hash[sides[by_hash] == side][: self.most[side]] for side in SPLITS]))
+            documents = [items[row].document for row in kept]
+            contents = [xxhash.xxh3_128_hexdigest(repr((d.id, d.units, d.paragraphs)).encode()) for d in documents]
+            stored += store_documents(documents, Document.text_alone, contents, parallel=False).documents
+            truths += [items[row].truth for row in kept]
+            splits += sides[kept].tolist()
+        corpus = SegmentedCorpus(truths, StoredTexts(stored), np.array(splits))
         for truth, digest in zip(corpus.truths, corpus.texts.digests, strict=True):
             if truth.id in novels:
                 corpus.novels[digest] = read_file(novels[truth.id]).text
         return corpus
 
-    def _load_one(self, path: Path, novels: dict[str, Path]) -> tuple[list[Truth], StoredTexts, np.ndarray]:
-        read = self._dialogues if path.suffix.lower() == SUFFIX else self._folder
-        found = [item for item in read(path) if not novels or item[0].id in novels]
-        if not (usable := [item for item in found if item[0].n_units >= _FEWEST_UNITS]):
-            raise TalkiesError(f"{path} has no document with true boundaries{' and a novel' * bool(novels)}.")
-        truths, documents, given = zip(*usable, strict=True)
-        ids = [truth.id for truth in truths]
-        named = self._named_splits(ids)
-        if named or novels:
-            splits = hashed_splits(ids, named or [None] * len(ids), self.val_share, self.test_share)
-        else:
-            splits = np.array(given, dtype=object)
-        by_hash = np.argsort([xxhash.xxh3_64_intdigest(id.encode(), seed=1) for id in ids])
-        kept = np.sort(np.concatenate([by_hash[splits[by_hash] == side][: self.most[side]] for side in SPLITS]))
-        chosen = [documents[row] for row in kept]
-        contents = [xxhash.xxh3_128_hexdigest(repr((d.id, d.units, d.paragraphs)).encode()) for d in chosen]
-        texts = store_documents(chosen, Document.text_alone, contents, parallel=False)
-        return [truths[row] for row in kept], texts, splits[kept]
+    def _splits(self, items: list[_Item], adapted: bool) -> np.ndarray:
+        groups = [item.group for item in items]
+        given = [item.split for item in items]
+        if adapted and not (self.val_ids or self.test_ids):
+            # Few films have a novel, so those not yet held out are shared among the sides anew.
+            hashed = hashed_splits(groups, [None] * len(items), self.val_share, self.test_share)
+            given = [old if old in ("val", "test") else new for old, new in zip(given, hashed, strict=True)]
+            return without_straddlers(map(str, given), groups)
+        return hashed_splits(groups, given, self.val_share, self.test_share)
 
-    def _named_splits(self, ids: list[str]) -> list[str] | None:
-        splits = ["train"] * len(ids)
-        for side, pattern in (("val", self.val_ids), ("test", self.test_ids)):
-            splits = [side if pattern and re.match(pattern, id) else old for id, old in zip(ids, splits, strict=True)]
-        return splits if set(splits) != {"train"} else None
-
-    def _dialogues(self, path: Path) -> Iterator[tuple[Truth, Document, str]]:
-        dialogues = []
-        for item in read_dialogues(Source(path), with_truth=True):
-            if isinstance(item, Failure):
-                raise TalkiesError(f"{item.path}: {item.error}")
-            dialogues.append(item)
-        ids, given = [item.document.id for item in dialogues], [item.split for item in dialogues]
-        for item, split in zip(dialogues, hashed_splits(ids, given, self.val_share, self.test_share), strict=True):
-            document = item.document
-            yield Truth(document.id, path.name, len(document.units), np.array(item.boundaries, int)), document, split
-
-    def _folder(self, path: Path) -> Iterator[tuple[Truth, Document, str]]:
+    def _folder(self, path: Path) -> Iterator[_Item]:
         corpus = load_every_work(path)
         corpus.log_findings()
-        for row, split in enumerate(corpus.splits(self.val_share, self.test_share)):
-            document, id = corpus.texts.document(row), corpus.entries[row].id
+        for row, (entry, group) in enumerate(zip(corpus.entries, corpus.group_names, strict=True)):
+            document = corpus.texts.document(row)
             if document.start_ms:
                 pauses = np.array(document.pauses_ms()) / 1000
-                truth = Truth(id, corpus.source, len(pauses), np.flatnonzero(pauses > self.pause), pauses)
+                truth = Truth(entry.id, corpus.source, len(pauses), np.flatnonzero(pauses > self.pause), pauses)
             elif chapters := [start for start in document.chapters or () if start]:
-                truth = Truth(id, corpus.source, len(document.units), np.array(chapters), is_book=True)
+                truth = Truth(entry.id, corpus.source, len(document.units), np.array(chapters), is_book=True)
             else:
-                log.warning("Skipped %s: it has no chapters.", id)
+                log.warning("Skipped %s: it has no chapters.", entry.id)
                 continue
-            yield truth, Document(id, document.units, paragraphs=document.paragraphs), split
+            yield _Item(truth, Document(entry.id, document.units, paragraphs=document.paragraphs), entry.split, group)
+
+
+def _dialogues(path: Path) -> Iterator[_Item]:
+    first_with_text: dict[str, str] = {}
+    for item in read_dialogues(Source(path), with_truth=True):
+        if isinstance(item, Failure):
+            raise TalkiesError(f"{item.path}: {item.error}")
+        document = item.document
+        truth = Truth(document.id, path.name, len(document.units), np.array(item.boundaries, int))
+        yield _Item(truth, document, item.split, first_with_text.setdefault(document.text, document.id))
 
 
 def _read_adaptations(path: Path) -> dict[str, Path]:

@@ -1,6 +1,8 @@
 """Split works into train, validation and test, keeping near-duplicates on one side."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import xxhash
@@ -19,20 +21,22 @@ def assign_splits(
     later split is dropped, which leaves the test set as it was given.
     """
     splits = without_straddlers([split or "train" for split in given], groups)
+    n_works = sum(split != "test" for split in given)  # so that more test works leave the other sides as they are
     for name in ("test", "val"):
-        if name not in splits:
-            pool = np.flatnonzero(splits == "train")
-            share = min(shares[name] * len(splits) / max(len(pool), 1), 0.5)
+        pool = np.flatnonzero(splits == "train")
+        if name not in splits and shares[name] and len(pool):
+            share = min(shares[name] * n_works / len(pool), 0.5)
             splits[pool[stratified_sample(truth[pool], groups[pool], share, seed)]] = name
     return splits
 
 
-def without_straddlers(splits: Iterable[str], groups: np.ndarray) -> np.ndarray:
+def without_straddlers(splits: Iterable[str], groups: Sequence[str] | np.ndarray) -> np.ndarray:
     """Marks as `dropped` each work whose group reaches into a later split."""
-    rank = np.array([SPLITS.index(split) for split in splits])
-    group_rank = np.zeros(groups.max() + 1, int)
-    np.maximum.at(group_rank, groups, rank)
-    return np.array([*SPLITS, "dropped"])[np.where(rank < group_rank[groups], len(SPLITS), rank)]
+    rank = np.array([SPLITS.index(split) for split in splits], int)
+    members = np.unique(np.array(groups, object), return_inverse=True)[1]
+    group_rank = np.zeros(len(rank), int)
+    np.maximum.at(group_rank, members, rank)
+    return np.array([*SPLITS, "dropped"])[np.where(rank < group_rank[members], len(SPLITS), rank)]
 
 
 def stratified_sample(truth: np.ndarray, groups: np.ndarray, share: float, seed: int) -> np.ndarray:
@@ -54,16 +58,18 @@ def assign_folds(truth: np.ndarray, groups: np.ndarray, shares: list[float], see
 
 
 def hashed_splits(keys: Sequence[str], given: Sequence[str | None], val_share: float, test_share: float) -> np.ndarray:
-    """The name of each item's split. Items with the same key stay together, whatever others there are.
+    """The name of each item's split, or `dropped`. Items with the same key never lie on two sides.
 
-    A split that `given` does not name is carved out of the earliest one that it does.
+    What `given` marks stays so, and a blank is train. A split that it does not name is carved out of train by a
+    hash of the keys. Data that was published without a training split learns from its validation split.
     """
-    named = [name for name in SPLITS if name in given]
-    splits = np.array([(split or "train") if len(named) > 1 else "train" for split in given], dtype=object)
-    place = np.array([xxhash.xxh3_64_intdigest(key.encode()) / 2**64 for key in keys])
-    if len(named) > 1 and "train" not in splits:
+    splits = np.array([split or "train" for split in given], object)
+    if "train" not in splits:
         splits[splits == "val"] = "train"
-    pool, start = splits == "train", 0.0
+    splits = without_straddlers(splits, keys)
+    place = _hashes(keys) / 2**64
+    pool = splits == "train"
+    start = 0.0
     for name, share in (("test", test_share), ("val", val_share)):
         if name not in splits:
             splits[pool & (start <= place) & (place < start + share)] = name
@@ -71,15 +77,52 @@ def hashed_splits(keys: Sequence[str], given: Sequence[str | None], val_share: f
     return splits
 
 
-def hashed_folds(keys: Sequence[str], n_folds: int) -> list[np.ndarray]:
-    """A mask for each fold. Items with the same key stay together."""
-    folds = np.array([xxhash.xxh3_64_intdigest(key.encode()) % max(n_folds, 1) for key in keys])
-    if n_folds < 2 or len(set(folds)) < n_folds:
-        raise TalkiesError(f"{len(keys)} items cannot be cut into {n_folds} folds.")
-    return [folds == fold for fold in range(n_folds)]
+@dataclass(frozen=True)
+class Folds:
+    """Masks over the items of a task that cross-validates, unless its data has a test set."""
+
+    train: np.ndarray  # what the export learns from
+    val: np.ndarray
+    tests: list[np.ndarray]  # each is scored by a model that learnt from the rest of train
+
+    @property
+    def scored(self) -> dict[str, np.ndarray]:
+        """The rows of test, and of val if there are any."""
+        sides = {"val": np.flatnonzero(self.val), "test": np.flatnonzero(np.any(self.tests, 0))}
+        return {side: rows for side, rows in sides.items() if len(rows)}
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {"train": int(self.train.sum()), **{side: len(rows) for side, rows in self.scored.items()}}
+
+
+def hashed_folds(keys: Sequence[str], given: Sequence[str | None], n_folds: int) -> Folds:
+    """Items with the same key stay together, and those that `given` holds out are never learnt from."""
+    splits = without_straddlers([split or "train" for split in given], keys)
+    rows_by_side(splits, needed=["train"])
+    train = splits == "train"
+    if "test" in splits:
+        return Folds(train, splits == "val", [splits == "test"])
+    folds = _hashes(keys) % max(n_folds, 1)
+    if n_folds < 2 or len(set(folds[train])) < n_folds:
+        raise TalkiesError(f"{train.sum()} items cannot be cut into {n_folds} folds.")
+    return Folds(train, splits == "val", [train & (folds == fold) for fold in range(n_folds)])
+
+
+def _hashes(keys: Sequence[str]) -> np.ndarray:
+    return np.array([xxhash.xxh3_64_intdigest(key.encode(errors="replace")) for key in keys], np.uint64)
+
+
+def rows_to_score(given: Sequence[str | None]) -> np.ndarray:
+    """For a model that is already fitted: the test split if there is one, else every row."""
+    is_test = np.array([split == "test" for split in given])
+    return np.flatnonzero(is_test) if is_test.any() else np.arange(len(given))
 
 
 def rows_by_side(splits: np.ndarray, needed: Sequence[str] = SPLITS) -> dict[str, np.ndarray]:
     if empty := [name for name in needed if name not in splits]:
-        raise TalkiesError(f"No documents are left for {' or '.join(empty)}: the corpus has only {len(splits)}.")
+        sizes = ", ".join(f"{n} {name}" for name, n in Counter(splits.tolist()).items())
+        raise TalkiesError(
+            f"No documents are left for {' or '.join(empty)}: the corpus has only {len(splits)} ({sizes})."
+        )
     return {name: np.flatnonzero(splits == name) for name in SPLITS}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import TalkiesError
+from .labels import split_named
 from .levels import LEVEL_OF_CEFR
 from .tables import first_of, read_table
 
@@ -15,6 +16,7 @@ _WORD_COLUMNS, _CLASS_COLUMNS = ("name", "word"), ("gender", "level", "label", "
 class WordList:
     words: list[str]
     classes: list[str]
+    splits: list[str | None]  # as the table marks them
     source: str
 
 
@@ -36,4 +38,6 @@ class WordListLoader:
         classes = [LEVEL_OF_CEFR.get(name, name) for name in typed]
         if len(set(classes)) < 2:
             raise TalkiesError(f"{path} needs at least two classes.")
-        return WordList([" ".join(row[word].split()) for row in table.rows.values()], classes, path.name)
+        words = [" ".join(row[word].split()) for row in table.rows.values()]
+        splits = [split_named(row.get("split"), f"{path}, line {line}: ") for line, row in table.rows.items()]
+        return WordList(words, classes, splits, path.name)

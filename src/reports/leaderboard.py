@@ -8,7 +8,7 @@ from typing import Any
 
 from ..tasks.scoring import goodness
 from .card import HEADLINE, aligned, with_interval
-from .paired import Difference, comparable, paired_difference
+from .paired import Difference, paired_difference
 from .run_folder import FinishedRun
 
 _NOT_SETTINGS = {"name", "seed", "resume", "data_terms", "arff", "task.bootstrap"}
@@ -22,7 +22,7 @@ class Row:
 
     @property
     def name(self) -> str:
-        return self.runs[0].metrics["name"]
+        return str(self.runs[0].metrics["name"])
 
     @property
     def settings(self) -> str:
@@ -30,8 +30,7 @@ class Row:
 
     @property
     def rank_score(self) -> float:
-        """On validation where there is one: a winner picked on test would flatter itself."""
-        return mean(run.metrics.get("val", run.metrics["test"])[run.metrics["metric"]] for run in self.runs)
+        return mean(run.metrics[run.ranked_on][run.metrics["metric"]] for run in self.runs)
 
     @property
     def seconds(self) -> float:
@@ -42,37 +41,37 @@ class Row:
 
     def shown(self, metric: str) -> str:
         values = self.values(metric)
-        return (
-            f"{mean(values):.3f} ±{stdev(values):.3f}"
-            if values[1:]
-            else with_interval(self.runs[0].metrics["test"], metric)
-        )
+        if len(values) > 1:
+            return f"{mean(values):.3f} ±{stdev(values):.3f}"
+        return with_interval(self.runs[0].test_scores, metric)
 
 
 def leaderboards(runs: Sequence[FinishedRun]) -> list[list[Row]]:
-    """One for each task."""
-    return [_leaderboard([run for run in runs if run.task == task]) for task in sorted({run.task for run in runs})]
+    """One for each set of runs that can be ranked together: the same test set, and the same score to rank by."""
+    boards: dict[tuple[str, str, str], list[FinishedRun]] = {}
+    for run in sorted(runs, key=lambda run: run.task):
+        boards.setdefault((run.test_set, run.metrics["metric"], run.ranked_on), []).append(run)
+    return [_leaderboard(board, runs) for board in boards.values()]
 
 
-def _leaderboard(runs: Sequence[FinishedRun]) -> list[Row]:
+def _leaderboard(runs: Sequence[FinishedRun], every_run: Sequence[FinishedRun]) -> list[Row]:
     groups: dict[str, list[FinishedRun]] = {}
     for run in runs:
         groups.setdefault(json.dumps([run.metrics["name"], _settings(run)], sort_keys=True), []).append(run)
+    peers = [run for run in every_run if run.task == runs[0].task]  # so that what parts two tables shows in them
     rows = []
     for group in groups.values():
         # An experiment's name stands for its own settings, so show what varies within it, and the data.
-        namesakes = [run for run in runs if run.metrics["name"] == group[0].metrics["name"]]
+        namesakes = [run for run in peers if run.metrics["name"] == group[0].metrics["name"]]
         differing = {
             key: value
             for key, value in _settings(group[0]).items()
-            if any(run.settings.get(key) != value for run in (runs if key == "data.path" else namesakes))
+            if any(run.settings.get(key) != value for run in (peers if key == "data.path" else namesakes))
         }
         rows.append(Row(group, differing))
     rows.sort(key=lambda row: -goodness(row.runs[0].metrics["metric"], row.rank_score))
-    first = rows[0].runs
     for row in rows[1:]:
-        if all(comparable(first[0], run) for run in first + row.runs):
-            row.behind_first = paired_difference(row.runs, first)
+        row.behind_first = paired_difference(row.runs, rows[0].runs)
     return rows
 
 
@@ -100,7 +99,7 @@ def table(rows: list[Row]) -> list[list[str]]:
             str(len(row.runs)),
             f"{row.rank_score:.3f}",
             *map(row.shown, titles),
-            str(row.behind_first or ("" if row is rows[0] else "other test set")),
+            str(row.behind_first or ""),
             f"{row.seconds:.0f}",
         ]
         for row in rows
@@ -112,37 +111,47 @@ def table(rows: list[Row]) -> list[list[str]]:
     return [header, *body, *feet]
 
 
+def heading(rows: list[Row]) -> str:
+    first = rows[0].runs[0]
+    return f"Task {first.task}, on {first.test_set_name}"
+
+
 def legend(rows: list[Row]) -> str:
-    ranked = {
-        f"{'validation' if 'val' in run.metrics else 'test'} {run.scoring.titles[run.metrics['metric']]}"
-        for row in rows
-        for run in row.runs
-    }
+    first = rows[0].runs[0]
+    side = "validation" if first.ranked_on == "val" else "test"
     return (
-        f"Ranked by {' or '.join(sorted(ranked))}; the scores are on test. Brackets hold 95% bootstrap intervals, "
-        "paired for the difference; ± is the standard deviation over seeds."
+        f"Ranked by {side} {first.scoring.titles[first.metrics['metric']]}; the scores are on test. "
+        "Brackets hold 95% bootstrap intervals, paired for the difference; ± is the standard deviation over seeds."
     )
 
 
 def terminal_lines(boards: list[list[Row]]) -> Iterator[str]:
     for rows in boards:
-        yield f"{aligned(table(rows))}\n\n{legend(rows)}\n"
+        yield f"{heading(rows)}\n\n{aligned(table(rows))}\n\n{legend(rows)}\n"
 
 
-def records(rows: list[Row]) -> list[dict[str, Any]]:
-    """Plain numbers, for CSV and JSON."""
-    keys = dict.fromkeys(key for row in rows for key in row.differing)
-    found = []
-    for row in rows:
-        record = {"name": row.name, "task": row.runs[0].task, **{key: row.runs[0].settings.get(key) for key in keys}}
-        record |= {"seeds": len(row.runs), "ranked_by": row.rank_score}
-        for metric in HEADLINE if row.runs[0].task == "labels" else row.runs[0].scoring.titles:
-            values, intervals = row.values(metric), [run.metrics["test"]["intervals"][metric] for run in row.runs]
-            low, high = map(mean, zip(*intervals, strict=True)) if all(intervals) else (None, None)
-            spread = stdev(values) if values[1:] else None
-            record |= {metric: mean(values), f"{metric}_low": low, f"{metric}_high": high, f"{metric}_sd": spread}
-        record |= {f"against_first_{part}": getattr(row.behind_first, part, None) for part in ("mean", "low", "high")}
-        speed = row.runs[0].metrics.get("training", {}).get("tokens_per_second")
-        folders = "|".join(str(run.folder) for run in row.runs)
-        found.append(record | {"seconds": row.seconds, "tokens_per_second": speed, "folders": folders})
-    return found
+def records(boards: list[list[Row]]) -> Iterator[dict[str, Any]]:
+    """Plain numbers, for CSV and JSON. Only those of one `table` can be compared."""
+    for number, rows in enumerate(boards, 1):
+        keys = list(dict.fromkeys(key for row in rows for key in row.differing))
+        for row in rows:
+            yield _record(row, keys) | {"table": number}
+
+
+def _record(row: Row, keys: list[str]) -> dict[str, Any]:
+    first = row.runs[0]
+    record = {"name": row.name, "task": first.task, **{key: first.settings.get(key) for key in keys}}
+    record |= {"seeds": len(row.runs), "ranked_by": row.rank_score}
+    for metric in HEADLINE if first.task == "labels" else first.scoring.titles:
+        values = row.values(metric)
+        intervals = [run.test_scores["intervals"][metric] for run in row.runs]
+        low, high = map(mean, zip(*intervals, strict=True)) if all(intervals) else (None, None)
+        spread = stdev(values) if len(values) > 1 else None
+        record |= {metric: mean(values), f"{metric}_low": low, f"{metric}_high": high, f"{metric}_sd": spread}
+    record |= {f"against_first_{part}": getattr(row.behind_first, part, None) for part in ("mean", "low", "high")}
+    return record | {
+        "seconds": row.seconds,
+        "tokens_per_second": first.metrics.get("training", {}).get("tokens_per_second"),
+        "folders": "|".join(str(run.folder) for run in row.runs),
+        "ranked_by_metric": f"{first.ranked_on} {first.metrics['metric']}",
+    }

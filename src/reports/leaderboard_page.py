@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .leaderboard import Row, legend, table
+from .leaderboard import Row, heading, legend, table
 from .pages import write_page
 from .plots import learning_curves, per_label_bars, precision_recall_curves, score_bars
 
@@ -12,8 +12,12 @@ _PLOTTED = 5
 
 
 def write_leaderboard_page(path: Path, boards: list[list[Row]], effects: list[str]) -> None:
-    figures = {name: figure for rows in boards for name, figure in _figures(rows).items()}
-    tables = [(table(rows), len(rows), legend(rows)) for rows in boards]
+    tables = []
+    figures: dict[str, Figure] = {}
+    for number, rows in enumerate(boards, 1):
+        prefix = f"Table {number}. " if len(boards) > 1 else ""
+        tables.append((prefix + heading(rows), table(rows), len(rows), legend(rows)))
+        figures |= {prefix + name: figure for name, figure in _figures(rows).items()}
     notes = [*effects, f"The plots show one seed of each of the best {_PLOTTED} rows."]
     write_page(path, "leaderboard.html", title="Leaderboard", tables=tables, notes=notes, figures=figures)
 
@@ -22,12 +26,12 @@ def _figures(rows: list[Row]) -> dict[str, Figure]:
     named = {f"{i}. {row.name} {row.settings}"[:70]: row.runs[0] for i, row in enumerate(rows, 1)}
     best, first = dict(list(named.items())[:_PLOTTED]), rows[0].runs[0]
     if first.task == "labels":
-        figures = {
-            "F1 for each label": per_label_bars({name: run.metrics["test"]["per_label"] for name, run in best.items()}),
-            "Precision and recall": precision_recall_curves({name: run.test for name, run in best.items()}),
-        }
+        per_label = {name: run.test_scores["per_label"] for name, run in best.items()}
+        figures = {"F1 for each label": per_label_bars(per_label)}
+        if first.has_predictions:
+            figures["Precision and recall"] = precision_recall_curves({name: run.test for name, run in best.items()})
     else:
-        scores = {name: run.metrics["test"] for name, run in best.items()} | first.baselines
+        scores = {name: run.test_scores for name, run in best.items()} | first.baselines
         figures = {f"Scores: {first.task}": score_bars(scores, first.task, first.compared_by)}
     histories = [(name, run.metrics["training"]["history"]) for name, run in named.items() if "training" in run.metrics]
     if histories:

@@ -1,17 +1,19 @@
 """Paired bootstrap tests: both sides are scored on the same resampled documents."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy import special
 
 from ..errors import TalkiesError
-from ..tasks.scoring import resampled, take
+from ..tasks.intervals import has_interval, resampled, standard_error, t_quantile
+from ..tasks.scoring import take
 from .run_folder import FinishedRun
 
-_RESAMPLES = 2000
+_RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -25,41 +27,53 @@ class Difference:
         return f"{self.mean:+.3f} ({self.low:+.3f} to {self.high:+.3f})"
 
 
-def comparable(a: FinishedRun, b: FinishedRun) -> bool:
-    """Whether they answer for the same test items, with the same truth."""
-    return a.task == b.task and all(np.array_equal(a.columns.get(n, 0), b.columns.get(n, 0)) for n in ("id", "true"))
+def paired_difference(these: Sequence[FinishedRun], those: Sequence[FinishedRun]) -> Difference | None:
+    """The mean score of `these` minus that of `those`, which all have one test set; None if that is one item.
 
+    A t test, with the standard error from the resamples.
+    """
+    scoring = those[0].scoring
+    metric = those[0].compared_by
+    n_items = len(those[0].columns["id"])
+    if not has_interval(n_items, _RESAMPLES):
+        return None
 
-def paired_difference(these: Sequence[FinishedRun], those: Sequence[FinishedRun]) -> Difference:
-    """The mean score of `these` minus that of `those`, in the metric by which the first of `those` is compared."""
-    scoring, metric, n = those[0].scoring, those[0].compared_by, len(those[0].columns["id"])
+    def mean_score(runs: Sequence[FinishedRun], rows: np.ndarray) -> float:
+        return float(np.mean([scoring.measure(take(run.columns, rows))[metric] for run in runs]))
 
     def difference(rows: np.ndarray) -> float:
-        means = [np.mean([scoring.measure(take(r.columns, rows))[metric] for r in runs]) for runs in (these, those)]
-        return float(means[0] - means[1])
+        return mean_score(these, rows) - mean_score(those, rows)
 
-    draws = np.array([difference(rows) for rows in resampled(n, _RESAMPLES if n < 2000 else _RESAMPLES // 4)])
-    p = 2 * (1 + min((draws <= 0).sum(), (draws >= 0).sum())) / (len(draws) + 1)
-    low, high = np.percentile(draws, [2.5, 97.5]).tolist()
-    return Difference(difference(np.arange(n)), low, high, min(float(p), 1.0))
+    mean = difference(np.arange(n_items))
+    se = standard_error(np.array([difference(rows) for rows in resampled(n_items, _RESAMPLES)]))
+    margin = t_quantile(n_items) * se
+    p = 2 * special.stdtr(n_items - 1, -abs(mean) / max(se, 1e-12))
+    return Difference(mean, mean - margin, mean + margin, float(p))
 
 
 def effects_of(key: str, runs: Sequence[FinishedRun]) -> list[str]:
-    """For each two values of a setting, the difference over all pairs of runs that differ in nothing else."""
-    by_value: dict[str, dict[str, FinishedRun]] = {}
+    """For each test set and two values of a setting: the difference over the pairs that differ in nothing else."""
+    groups: dict[tuple[str, str], list[FinishedRun]] = {}
     for run in runs:
         if key in run.settings:
-            rest = json.dumps({name: value for name, value in run.settings.items() if name != key}, sort_keys=True)
-            by_value.setdefault(str(run.settings[key]), {})[rest] = run
-    effects = []
+            groups.setdefault((run.test_set, run.compared_by), []).append(run)
+    effects = [effect for group in groups.values() for effect in _effects_on_one_test_set(key, group)]
+    if not effects:
+        raise TalkiesError(f"No two runs with the same test documents and metric differ only in {key}.")
+    return effects
+
+
+def _effects_on_one_test_set(key: str, runs: list[FinishedRun]) -> Iterator[str]:
+    by_value: dict[str, dict[str, FinishedRun]] = {}
+    for run in runs:
+        rest = json.dumps({name: value for name, value in run.settings.items() if name != key}, sort_keys=True)
+        by_value.setdefault(str(run.settings[key]), {})[rest] = run
+    title = runs[0].scoring.titles[runs[0].compared_by]
     for (before, old), (after, new) in combinations(sorted(by_value.items()), 2):
         shared = sorted(old.keys() & new.keys())
-        these, those = [new[rest] for rest in shared], [old[rest] for rest in shared]
-        if shared and all(comparable(these[0], other) for other in these + those):
-            found, title = paired_difference(these, those), those[0].scoring.titles[those[0].compared_by]
-            effects.append(
-                f"{key}={after} against {before}: {title} {found}, p = {found.p:.3f}, over {len(shared)} pair(s)"
+        if shared and (found := paired_difference([new[rest] for rest in shared], [old[rest] for rest in shared])):
+            p = "p < 0.001" if found.p < 0.001 else f"p = {found.p:.3f}"
+            yield (
+                f"{key}={after} against {before}: {title} {found}, {p}, "
+                f"over {len(shared)} pair(s), on {runs[0].test_set_name}"
             )
-    if not effects:
-        raise TalkiesError(f"No two runs on the same test documents differ only in {key}.")
-    return effects

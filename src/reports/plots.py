@@ -65,10 +65,10 @@ def precision_recall_curves(runs: dict[str, Predictions]) -> Figure:
     axes = figure.subplots()
     for name, test in runs.items():
         order = np.argsort(-test.probabilities, axis=None)
-        hits = np.cumsum(test.truth.ravel()[order])
+        tp = np.cumsum(test.truth.ravel()[order])
         cuts = np.flatnonzero(np.diff(test.probabilities.ravel()[order], append=-1))  # never between equal scores
         cuts = cuts[:: 1 + len(cuts) // 2000]
-        axes.plot(hits[cuts] / max(hits[-1], 1), hits[cuts] / (cuts + 1), label=plain(name))
+        axes.plot(tp[cuts] / max(tp[-1], 1), tp[cuts] / (cuts + 1), label=plain(name))
     axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="Recall", ylabel="Precision", title="Test set, all labels pooled")
     axes.legend(frameon=False, fontsize="small")
     return figure

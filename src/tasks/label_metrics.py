@@ -1,89 +1,77 @@
-"""Scores for multi-label predictions.
-
-They are computed here, and tested against torchmetrics and scikit-learn: importing either takes about as long as a
-whole TF-IDF run, and neither can score all the bootstrap's resamples at once.
-"""
+"""Scores for multi-label predictions, by torchmetrics."""
 
 from typing import Any
 
 import numpy as np
+import torch
+from torchmetrics.functional import classification
 
+from .label_bootstrap import ECE_BINS, MACRO_NAMES, with_intervals
 from .predictions import Predictions
-from .scoring import resampled
 
-_BINS = 15  # of the expected calibration error
-
-
-def measure(
-    probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray, times: np.ndarray
-) -> dict[str, np.ndarray]:
-    """Each metric as [draws], or for `label_*` as [draws, labels].
-
-    `times` is [draws, texts]: how often each text was drawn. The other arguments are [texts, labels].
-    A label with no positives has no recall or average precision: it is NaN, and macro averages leave it out.
-    """
-    n_cells = times.sum(1) * truth.shape[1]
-    hits, given, true = (times @ cells for cells in (chosen & truth, chosen, truth))
-    counted = {"precision": (hits, given), "recall": (hits, true), "f1": (2 * hits, given + true)}
-    scores = {f"micro_{name}": _ratio(part.sum(1), whole.sum(1)) for name, (part, whole) in counted.items()}
-    per_label = {name: _ratio(*pair) for name, pair in counted.items()}
-    per_label["ap"] = np.stack(
-        [_average_precision(*label, times) for label in zip(probabilities.T, truth.T, strict=True)], 1
-    )
-    for name, values in per_label.items():
-        scores["map" if name == "ap" else f"macro_{name}"] = _ratio((values * (true > 0)).sum(1), (true > 0).sum(1))
-        scores[f"label_{name}"] = np.where(true > 0, values, np.nan)
-    wrong, rightly_absent = times @ (chosen != truth).sum(1), times @ ~(chosen | truth)
-    scores["hamming_loss"] = wrong / n_cells
-    scores["exact_match"] = times @ (chosen == truth).all(1) / times.sum(1)
-    scores["absent_f1"] = _ratio(2 * rightly_absent.sum(1), 2 * rightly_absent.sum(1) + wrong)
-    gaps = np.zeros((len(truth), _BINS))
-    bins = (probabilities * _BINS).astype(int).clip(max=_BINS - 1)
-    np.add.at(gaps, (np.arange(len(truth))[:, None], bins), truth - probabilities)
-    scores["ece"] = np.abs(times @ gaps).sum(1) / n_cells
-    return scores
+_OF_CHOICES = {
+    "precision": classification.binary_precision,
+    "recall": classification.binary_recall,
+    "f1": classification.binary_f1_score,
+}
 
 
-def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    """Of counts; 0 where there is no whole."""
-    return part / np.maximum(whole, 1)
-
-
-def _average_precision(scores: np.ndarray, truth: np.ndarray, times: np.ndarray) -> np.ndarray:
-    order = np.argsort(-scores)
-    ranked, positives = -scores[order], np.flatnonzero(truth[order])
-    ends = ranked.searchsorted(ranked[positives], "right") - 1  # a cut cannot part equal scores
-    drawn = times[:, order]
-    hits = drawn[:, positives]
-    precision = _ratio(hits.cumsum(1)[:, positives.searchsorted(ends, "right") - 1], drawn.cumsum(1)[:, ends])
-    return _ratio((hits * precision).sum(1), hits.sum(1))
-
-
-def summary(probabilities: np.ndarray, chosen: np.ndarray, truth: np.ndarray) -> dict[str, float]:
-    scores = measure(probabilities, chosen, truth, np.ones((1, len(truth))))
-    return {name: float(value[0]) for name, value in scores.items() if not name.startswith("label_")}
+def summary(probs: np.ndarray, chosen: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    """Each argument is [texts, labels]."""
+    return _overall(probs, chosen, truth, _per_label(probs, chosen, truth))
 
 
 def report(answers: Predictions, resamples: int) -> dict[str, Any]:
     """Every metric with its 95% interval from resampling the texts, ready for JSON."""
-    truth, n = answers.truth, len(answers.truth)
-    times = np.array([np.ones(n), *(np.bincount(rows, minlength=n) for rows in resampled(n, resamples))])
-    scores = measure(answers.probabilities, answers.chosen, truth, times)  # the first row is the texts as they are
-
-    def interval(draws: np.ndarray) -> list[float] | None:
-        return np.percentile(values, [2.5, 97.5]).tolist() if len(values := draws[~np.isnan(draws)]) else None
-
-    overall = {name: values for name, values in scores.items() if not name.startswith("label_")}
-    each = {name.removeprefix("label_"): values for name, values in scores.items() if name not in overall}
-    return {
-        **{name: float(values[0]) for name, values in overall.items()},
-        "intervals": {name: interval(values[1:]) for name, values in overall.items()},
-        "per_label": {
-            label: {
-                **{name: float(values[0, i]) if truth[:, i].any() else None for name, values in each.items()},
-                "support": int(truth[:, i].sum()),
-                "intervals": {name: interval(values[1:, i]) for name, values in each.items()},
-            }
-            for i, label in enumerate(answers.labels)
-        },
+    arrays = answers.probabilities, answers.chosen, answers.truth
+    by_column = _per_label(*arrays)
+    overall = _overall(*arrays, by_column)
+    per_label = {
+        label: {**by_column.get(i, dict.fromkeys(MACRO_NAMES)), "support": int(answers.truth[:, i].sum())}
+        for i, label in enumerate(answers.labels)
     }
+    return with_intervals({**overall, "intervals": dict.fromkeys(overall), "per_label": per_label}, answers, resamples)
+
+
+def _per_label(probs: np.ndarray, chosen: np.ndarray, truth: np.ndarray) -> dict[int, dict[str, float]]:
+    """By column. A label with no positives has no recall or average precision, and is left out."""
+    scores = {}
+    for i in np.flatnonzero(truth.any(0)).tolist():
+        preds, target = _integers(chosen[:, i]), _integers(truth[:, i])
+        scores[i] = {name: float(metric(preds, target, validate_args=False)) for name, metric in _OF_CHOICES.items()}
+        ap = classification.binary_average_precision(_probabilities(probs[:, i]), target, validate_args=False)
+        scores[i]["ap"] = min(float(ap), 1.0)  # a sum in float32
+    return scores
+
+
+def _overall(
+    probs: np.ndarray, chosen: np.ndarray, truth: np.ndarray, per_label: dict[int, dict[str, float]]
+) -> dict[str, float]:
+    preds, target = _integers(chosen), _integers(truth)
+    micro = {f"micro_{name}": metric(preds, target) for name, metric in _OF_CHOICES.items()}
+    # torchmetrics' own macro averages count a label with no positives once it is predicted, so models would differ
+    # in the labels that they are averaged over.
+    macro = {
+        macro_name: sum(label[name] for label in per_label.values()) / max(len(per_label), 1)
+        for name, macro_name in MACRO_NAMES.items()
+    }
+    rest = {
+        "hamming_loss": classification.binary_hamming_distance(preds, target),
+        "exact_match": classification.multilabel_exact_match(preds, target, truth.shape[1], validate_args=False),
+        "absent_f1": classification.binary_f1_score(1 - preds, 1 - target),
+        "ece": classification.binary_calibration_error(_probabilities(probs), target, ECE_BINS),
+    }
+    return _floats(micro) | macro | _floats(rest)
+
+
+def _floats(scores: dict[str, torch.Tensor]) -> dict[str, float]:
+    return {name: float(value) for name, value in scores.items()}
+
+
+def _integers(flags: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(flags.astype(np.int64))
+
+
+def _probabilities(probs: np.ndarray) -> torch.Tensor:
+    """torchmetrics would take them all for logits if rounding put one past 1."""
+    return torch.from_numpy(probs.astype(np.float64).clip(0, 1))

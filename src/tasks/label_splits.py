@@ -1,12 +1,14 @@
 """A corpus's labels as a matrix, and its rows on each side of a split."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..data.corpus import Corpus
-from ..data.splits import assign_folds, assign_splits, rows_by_side, stratified_sample
+from ..data.labels import Entry
+from ..data.splits import assign_folds, assign_splits, rows_by_side, rows_to_score, stratified_sample
 from ..errors import TalkiesError
 
 log = logging.getLogger(__name__)
@@ -21,6 +23,11 @@ class Split:
     truth: np.ndarray  # bool [works, labels]
     rows: dict[str, np.ndarray] = field(default_factory=dict)
 
+    @property
+    def val(self) -> np.ndarray:
+        """The validation rows, of which there may be none."""
+        return self.rows.get("val", np.zeros(0, int))
+
 
 def label_matrix(label_lists: list[list[str]], labels: list[str]) -> np.ndarray:
     column = {label.casefold(): i for i, label in enumerate(labels)}
@@ -30,19 +37,30 @@ def label_matrix(label_lists: list[list[str]], labels: list[str]) -> np.ndarray:
     return truth
 
 
-def _unsplit(corpus: Corpus, labels: list[str] | None = None) -> Split:
-    labels = labels or sorted({label for entry in corpus.entries for label in entry.labels})
+def _labels_of(entries: Iterable[Entry]) -> list[str]:
+    return sorted({label for entry in entries for label in entry.labels})
+
+
+def _unsplit(corpus: Corpus, labels: list[str]) -> Split:
     if not 0 < len(labels) <= MAX_LABELS:
         raise TalkiesError(f"The corpus has {len(labels)} labels; 1 to {MAX_LABELS} can be learnt.")
+    known = {label.casefold() for label in labels}
+    if unknown := [label for label in _labels_of(corpus.entries) if label.casefold() not in known]:
+        log.warning("Not scored, since the model does not know them: %s", ", ".join(unknown))
     return Split(corpus, labels, label_matrix([entry.labels for entry in corpus.entries], labels))
 
 
 def held_out(corpus: Corpus, shares: dict[str, float], seed: int) -> Split:
-    whole = _unsplit(corpus)
-    sides = assign_splits([entry.split for entry in corpus.entries], whole.truth, corpus.groups, shares, seed)
+    given = [entry.split for entry in corpus.entries]
+    if set(given) == {"test"}:
+        raise TalkiesError("Every document is marked test, which leaves none to learn from. score= scores a model.")
+    # A label that only test rows have must not become an output of the model.
+    whole = _unsplit(corpus, _labels_of(entry for entry in corpus.entries if entry.split != "test"))
+    sides = assign_splits(given, whole.truth, corpus.groups, shares, seed)
     if dropped := [entry.id for entry, side in zip(corpus.entries, sides, strict=True) if side == "dropped"]:
         log.warning("%d left out, as their near-duplicates are held out: %s", len(dropped), ", ".join(dropped))
-    rows = rows_by_side(sides)
+    needed = ["train", "val", "test"] if shares["val"] else ["train", "test"]
+    rows = {side: some for side, some in rows_by_side(sides, needed).items() if len(some)}
     for name, consequence in (("train", "they cannot be learnt"), ("test", "macro averages leave them out")):
         if absent := [label for label, n in zip(whole.labels, whole.truth[rows[name]].sum(0), strict=True) if not n]:
             log.warning("No %s document has the labels %s: %s.", name, ", ".join(absent), consequence)
@@ -51,7 +69,7 @@ def held_out(corpus: Corpus, shares: dict[str, float], seed: int) -> Split:
 
 def cross_validation(corpus: Corpus, n_folds: int, val_share: float, seed: int) -> list[Split]:
     """Every work is tested once, whatever split the corpus gives it."""
-    whole = _unsplit(corpus)
+    whole = _unsplit(corpus, _labels_of(corpus.entries))
     folds = assign_folds(whole.truth, corpus.groups, [1 / n_folds] * n_folds, seed)
     if n_folds < 2 or len(set(folds)) < n_folds:
         raise TalkiesError(f"{len(folds)} documents cannot be cut into {n_folds} folds.")
@@ -61,6 +79,8 @@ def cross_validation(corpus: Corpus, n_folds: int, val_share: float, seed: int) 
         if val_share:
             rest = rows["train"]
             is_val = stratified_sample(whole.truth[rest], corpus.groups[rest], val_share, seed)
+            if not is_val.any():
+                raise TalkiesError(f"{len(folds)} documents are too few for {n_folds} folds with validation.")
             rows |= {"train": rest[~is_val], "val": rest[is_val]}
         splits.append(replace(whole, rows=rows))
     return splits
@@ -68,11 +88,7 @@ def cross_validation(corpus: Corpus, n_folds: int, val_share: float, seed: int) 
 
 def for_scoring(corpus: Corpus, labels: list[str]) -> Split:
     """The corpus's test split if it names one, else all of it, under a trained model's labels."""
-    found = {label.casefold(): label for entry in corpus.entries for label in entry.labels}
-    unknown = sorted(found[name] for name in found.keys() - {label.casefold() for label in labels})
-    if len(unknown) == len(found):
+    if not label_matrix([_labels_of(corpus.entries)], labels).any():
         raise TalkiesError(f"The corpus has none of the model's labels ({', '.join(labels)}).")
-    if unknown:
-        log.warning("Not scored, since the model does not know them: %s", ", ".join(unknown))
-    given = np.array([entry.split == "test" for entry in corpus.entries])
-    return replace(_unsplit(corpus, labels), rows={"test": np.flatnonzero(given | ~given.any())})
+    test = rows_to_score([entry.split for entry in corpus.entries])
+    return replace(_unsplit(corpus, labels), rows={"test": test})

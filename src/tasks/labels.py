@@ -2,18 +2,21 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..data.corpus import Corpus
+from ..data.splits import assign_folds
 from ..errors import TalkiesError, check_choice
 from ..inference.export import Manifest
-from ..models.calibration import fit_platt, logit
+from ..models.calibration import rescaled
 from ..models.protocols import LabelModel, LabelProblem, Predictor, Run
 from .label_metrics import report, summary
 from .label_splits import Split, cross_validation, held_out, label_matrix
+from .label_tuning import FOLDS, MIN_TEXTS, PLAIN_THRESHOLD, choose_thresholds, is_ample, tune
 from .predictions import Predictions
 from .scoring import finite
 from .thresholds import RULES, tune_thresholds
@@ -23,6 +26,7 @@ log = logging.getLogger(__name__)
 MAIN_METRICS = ("map", "micro_f1", "macro_f1")
 _MOST_WORDS_ASKED = 300
 _FEW_TEST_DOCUMENTS = 30
+_MOST_CROSS_VALIDATED = 500  # texts; with that many, no more folds are fitted
 
 
 @dataclass(frozen=True)
@@ -55,8 +59,6 @@ class LabelTask:
     def splits(self, corpus: Corpus) -> list[Split]:
         if not self.folds:
             return [held_out(corpus, {"val": self.val_share, "test": self.test_share}, self.split_seed)]
-        if not self.val_share and self.thresholds != "model":
-            raise TalkiesError("Thresholds are tuned on validation: task.val_share must be above 0.")
         return cross_validation(corpus, self.folds, self.val_share, self.split_seed)
 
     def run(self, model: LabelModel, split: Split, run: Run) -> Outcome | None:
@@ -68,7 +70,7 @@ class LabelTask:
             return None
         if problem.held_back and not run.inherited.isdisjoint(problem.held_back.digests):
             log.warning("An earlier run that this builds on learnt from validation documents, which flatters it there.")
-        manifest, predictions = self._tune(split, predictor)
+        manifest, predictions = self._tune(model, split, predictor, run)
         if self.refit and "val" in split.rows:
             train = np.union1d(train, split.rows["val"])
             predictor = model.fit(self.problem(split, train, None), replace(run, folder=run.folder / "refit"))
@@ -100,17 +102,17 @@ class LabelTask:
     def score(self, predictions: dict[str, Predictions]) -> dict[str, dict[str, Any]]:
         if (n := len(predictions["test"].ids)) < _FEW_TEST_DOCUMENTS:
             log.warning("The test set has only %d document(s), so its scores say little.", n)
-        resamples = self.bootstrap * (n > 1)  # one document's interval would have no width
-        return {name: report(answers, resamples * (name == "test")) for name, answers in predictions.items()}
+        return {name: report(answers, self.bootstrap if name == "test" else 0) for name, answers in predictions.items()}
 
     def problem(self, split: Split, train: np.ndarray, val: np.ndarray | None) -> LabelProblem:
         """All that a model may see: the training set, and the score of its answers on validation."""
 
-        def validate(probabilities: np.ndarray) -> dict[str, float]:
+        def validate(probs: np.ndarray) -> dict[str, float]:
             truth = split.truth[val]
-            scores = summary(
-                probabilities, finite(probabilities) >= self._thresholds(split, probabilities, truth), truth
-            )
+            thresholds: np.ndarray | float = PLAIN_THRESHOLD
+            if self.thresholds != "model":
+                thresholds = tune_thresholds(probs, truth, self.thresholds, _priors(split))
+            scores = summary(probs, finite(probs) >= thresholds, truth)
             return {"score": scores[self.metric], **{name: scores[name] for name in MAIN_METRICS}}
 
         corpus = split.corpus
@@ -127,45 +129,76 @@ class LabelTask:
             validate=validate,
         )
 
-    def _tune(self, split: Split, predictor: Predictor) -> tuple[Manifest, dict[str, Predictions]]:
+    def _tune(
+        self, model: LabelModel, split: Split, predictor: Predictor, run: Run
+    ) -> tuple[Manifest, dict[str, Predictions]]:
         corpus, n = split.corpus, len(split.labels)
         # A model that learnt from plots may judge a paragraph; one that learnt from films may not.
         min_words = min(_MOST_WORDS_ASKED, int(np.percentile(corpus.words[split.rows["train"]], 5)) // 4)
         languages = corpus.languages_of(split.rows["train"])
         manifest = Manifest("labels", predictor.kind, split.labels, languages, min_words, corpus.cleaning)
         manifest = replace(manifest, extra_labels=list(getattr(predictor, "extra_labels", ())))
-        if "val" not in split.rows:
-            return manifest, {}
-        val, truth = split.rows["val"], split.truth[split.rows["val"]]
-        probabilities, chosen = manifest.answer(predictor, corpus.texts.select(val))
+        val = split.val
+        truth = split.truth[val]
+        probs = np.zeros((0, n + len(manifest.extra_labels)))
+        chosen = probs.astype(bool)
+        if len(val):
+            probs, chosen = manifest.answer(predictor, corpus.texts.select(val))
+        probs, extra_probs = np.hsplit(finite(probs), [n])
         if self.thresholds != "model":
-            manifest = replace(
-                manifest, calibration=fit_platt(logit(finite(probabilities[:, :n])).ravel(), truth.ravel())
-            )
+            manifest = self._tuned(manifest, model, split, probs, run)
             if (extra_truth := _extra_truth(split, val, manifest.extra_labels)).any():
-                manifest = replace(
-                    manifest, extra_threshold=float(tune_thresholds(probabilities[:, n:], extra_truth, "global")[0])
-                )
-            probabilities = manifest.calibrate(probabilities[:, :n])
-            manifest = replace(manifest, thresholds=self._thresholds(split, probabilities, truth).tolist())
-            chosen = probabilities >= manifest.thresholds
-        return manifest, {
-            "val": Predictions(_ids(split, val), split.labels, probabilities[:, :n], chosen[:, :n], truth)
-        }
+                thresholds = choose_thresholds(extra_probs, extra_truth, "global", None, is_ample(truth))
+                manifest = replace(manifest, extra_threshold=float(thresholds[0]))
+        if not len(val):
+            return manifest, {}
+        if manifest.thresholds:
+            probs = manifest.calibrate(probs)
+            chosen = probs >= manifest.thresholds
+        return manifest, {"val": Predictions(_ids(split, val), split.labels, probs, chosen[:, :n], truth)}
 
-    def _thresholds(self, split: Split, probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray:
-        if self.thresholds == "model":
-            return np.full(truth.shape[1], 0.5)
-        shares = split.truth[split.rows["train"]].mean(0)
-        return tune_thresholds(probabilities, truth, self.thresholds, shares)
+    def _tuned(self, manifest: Manifest, model: LabelModel, split: Split, probs: np.ndarray, run: Run) -> Manifest:
+        """`probs` are for validation. Where that is small, a model that is `cheap_to_fit` is cross-validated too."""
+        rows = split.val
+        ample = is_ample(split.truth[rows])
+        if not ample and getattr(model, "cheap_to_fit", False):
+            for held, held_probs in self._out_of_fold(model, split, run):
+                rows = np.append(rows, held)
+                probs = np.vstack([probs, held_probs])
+                if len(rows) >= _MOST_CROSS_VALIDATED:
+                    break
+        if len(rows) < MIN_TEXTS:
+            log.warning("Only %d validation document(s): calibration and thresholds are the model's own.", len(rows))
+            return manifest
+        tuning = tune(probs, split.truth[rows], self.thresholds, _priors(split), ample)
+        return replace(manifest, calibration=tuning.calibration, thresholds=tuning.thresholds.tolist())
+
+    def _out_of_fold(self, model: LabelModel, split: Split, run: Run) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Each fold of the training rows, with its probabilities by a model fitted to the other folds."""
+        train = split.rows["train"]
+        folds = assign_folds(split.truth[train], split.corpus.groups[train], [1 / FOLDS] * FOLDS, self.split_seed)
+        for fold in np.unique(folds):
+            held = folds == fold
+            if not held.all():
+                predictor = model.fit(self.problem(split, train[~held], None), replace(run, notes={}))
+                probs = predictor.predict(split.corpus.texts.select(train[held]))
+                yield train[held], finite(probs[:, : len(split.labels)])
 
     def _prior(self, split: Split, test: Predictions) -> Predictions:
-        """The trivial baseline. A side that the split lacks is stood in for by the one before it, or by test."""
+        """The trivial baseline. Test stands in for a missing training set, and that for a missing validation set."""
         train = split.truth[split.rows.get("train", split.rows["test"])]
-        val = split.truth[split.rows["val"]] if "val" in split.rows else train
-        thresholds = tune_thresholds(np.tile(train.mean(0), (len(val), 1)), val, "global")
-        probabilities = np.tile(train.mean(0), (len(test.ids), 1))
-        return replace(test, probabilities=probabilities, chosen=probabilities >= thresholds)
+        val = split.truth[split.val]
+        priors = train.mean(0)
+        probs = np.tile(priors, (len(test.ids), 1))
+        if len(val) < MIN_TEXTS:
+            thresholds = tune_thresholds(priors[None], priors[None], "global")
+            return replace(test, probabilities=probs, chosen=probs >= thresholds)
+        tuning = tune(np.tile(priors, (len(val), 1)), val, "global", priors, is_ample(val))
+        return replace(test, probabilities=probs, chosen=rescaled(probs, *tuning.calibration) >= tuning.thresholds)
+
+
+def _priors(split: Split) -> np.ndarray:
+    return split.truth[split.rows["train"]].mean(0)
 
 
 def _ids(split: Split, rows: np.ndarray) -> list[str]:

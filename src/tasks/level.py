@@ -7,6 +7,7 @@ import numpy as np
 
 from ..data.fingerprints import text_digest
 from ..data.rated import RatedCorpus
+from ..data.splits import rows_by_side
 from ..errors import TalkiesError
 from ..models.level.grader import Grader
 from ..models.level.protocols import RatingProblem
@@ -26,30 +27,33 @@ class LevelTask(Task):
     problem = "RatingProblem"
 
     def run(self, data: RatedCorpus, model: Any, run: Run) -> Result:
-        train, val = ([data.texts[row] for row in data.rows[side]] for side in ("train", "val"))
+        rows = rows_by_side(data.splits)
+        train = [data.texts[row] for row in rows["train"]]
+        val = [data.texts[row] for row in rows["val"]]
 
         def validate(predicted: np.ndarray) -> dict[str, float]:
-            return self.validated(self.scoring.measure(_table(data, data.rows["val"], predicted)))
+            return self.validated(self.scoring.measure(_table(data, rows["val"], predicted)))
 
-        rater = model.fit(
-            RatingProblem(train, data.difficulty[data.rows["train"]], data.versions["train"], val, validate), run
-        )
-        grader = Grader.fitted(rater, ratings := rater.rate(val), data.works)
+        problem = RatingProblem(train, data.difficulty[rows["train"]], data.versions["train"], val, validate)
+        rater = model.fit(problem, run)
+        ratings = rater.rate(val)
+        grader = Grader.fitted(rater, ratings, data.works)
         result = self.score(data, grader, run.inherited)
-        result.sides["val"] = _table(data, data.rows["val"], ratings)
+        result.sides["val"] = _table(data, rows["val"], ratings)
         result.data |= {"train": len(train), "val": len(val)}
         result.remarks["Cuts between levels"] = grader.cuts
         result.predictor, result.learnt_from = grader, sorted({*map(text_digest, train), *run.inherited})
         return result
 
     def score(self, data: RatedCorpus, predictor: Grader, learnt_from: set[str]) -> Result:
-        if not len(
-            rows := np.array([row for row in data.rows["test"] if text_digest(data.texts[row]) not in learnt_from])
-        ):
+        sides = rows_by_side(data.splits, needed=["test"])
+        rows = np.array([row for row in sides["test"] if text_digest(data.texts[row]) not in learnt_from])
+        if not len(rows):
             raise TalkiesError("The model learnt from every test excerpt.")
         test = _table(data, rows, predictor.rater.rate([data.texts[row] for row in rows]))
-        mean = _table(data, rows, np.full(len(rows), data.difficulty[data.rows["train"]].mean()))
-        result = Result({"test": test}, {"the training mean": mean}, {"source": data.source, "test": len(rows)})
+        name, known = ("the training mean", sides["train"]) if len(sides["train"]) else ("the test mean", rows)
+        mean = _table(data, rows, np.full(len(rows), data.difficulty[known].mean()))
+        result = Result({"test": test}, {name: mean}, {"source": data.source, "test": len(rows)})
         if articles := data.versions["test"]:
             rated = [list(map(predictor.difficulty, versions)) for versions in progress(articles, "Articles")]
             in_order = float((np.diff(rated) > 0).all(1).mean())

@@ -4,23 +4,37 @@ A task gives a table with a row for each test item, and a `Scoring` turns any se
 and paired tests come from resampling the rows.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..errors import TalkiesError
+from .intervals import (
+    Interval,
+    has_interval,
+    log_interval,
+    macro_trials,
+    resampled,
+    signed_interval,
+    standard_error,
+    wilson_interval,
+)
 
 Columns = dict[str, np.ndarray]
 
 LOWER_IS_BETTER = {"pk", "window_diff", "rmse"}
+_UNBOUNDED = {"rmse", "found", "true"}  # from 0 up
+_SIGNED = {"r", "balance"}  # from -1 to 1; all other metrics are from 0 to 1
 
 
 @dataclass(frozen=True)
 class Scoring:
     titles: dict[str, str]  # of the metrics that tables show
     combine: Callable[[Columns], dict[str, float]] | None = None  # by default each metric is its column's mean
+    # Baselines that depend on the test set alone. They tell apart test sets whose tables have the same ids.
+    fixed_baselines: tuple[str, ...] = ()
 
     def measure(self, columns: Columns) -> dict[str, float]:
         if self.combine:
@@ -30,14 +44,26 @@ class Scoring:
     def report(self, columns: Columns, resamples: int) -> dict[str, Any]:
         """The metrics with their 95% intervals, ready for JSON."""
         scores = self.measure(columns)
-        draws = [self.measure(take(columns, rows)) for rows in resampled(len(columns["id"]), resamples)]
-        intervals = {n: np.percentile([d[n] for d in draws], [2.5, 97.5]).tolist() if draws else None for n in scores}
-        return scores | {"intervals": intervals}
+        intervals: dict[str, Interval | None] = dict.fromkeys(scores)
+        n_items = len(columns["id"])
+        if has_interval(n_items, resamples):
+            draws = [self.measure(take(columns, rows)) for rows in resampled(n_items, resamples)]
+            for name, score in scores.items():
+                se = standard_error(np.array([draw[name] for draw in draws]))
+                intervals[name] = _interval(name, score, se, columns)
+        return scores | {"intervals": intervals, "resamples": resamples}
 
 
-def resampled(n_rows: int, resamples: int) -> Iterator[np.ndarray]:
-    random = np.random.default_rng(0)  # the same draws for every model
-    return (random.integers(n_rows, size=n_rows) for _ in range(resamples))
+def _interval(metric: str, score: float, se: float, columns: Columns) -> Interval:
+    n_items = len(columns["id"])
+    if metric in _UNBOUNDED:
+        return log_interval(score, se, n_items)
+    if metric in _SIGNED:
+        return signed_interval(score, se, n_items)
+    if metric == "balanced_accuracy":
+        class_sizes = np.unique(columns["true"], return_counts=True)[1]
+        return wilson_interval(score, se, n_items, macro_trials(class_sizes))
+    return wilson_interval(score, se, n_items)
 
 
 def take(columns: Columns, rows: np.ndarray) -> Columns:
@@ -65,7 +91,7 @@ def _share(part: np.ndarray, whole: np.ndarray) -> float:
 
 
 def _micro_f1(columns: Columns) -> dict[str, float]:
-    return {"micro_f1": _share(columns["hits"], columns["totals"])}
+    return {"micro_f1": _share(2 * columns["tp"], columns["n_pred"] + columns["n_true"])}
 
 
 def _carb(columns: Columns) -> dict[str, float]:
@@ -99,11 +125,19 @@ _SCORINGS = {
             "balance": "F1 - Pk",
             "found": "boundaries",
             "true": "true boundaries",
-        }
+        },
+        fixed_baselines=("no boundaries", "equal spacing, true count"),
     ),
-    "propositions": Scoring({"f1": "F1", "precision": "precision", "recall": "recall"}, _carb),
-    "similarity": Scoring({"ndcg": "nDCG@10"}),
-    "search": Scoring({"mrr": "MRR@10", "first": "found first", "top_ten": "found in ten"}),
+    "propositions": Scoring(
+        {"f1": "F1", "precision": "precision", "recall": "recall"},
+        _carb,
+        fixed_baselines=("the second word as the relation",),
+    ),
+    "similarity": Scoring({"ndcg": "nDCG@10"}, fixed_baselines=("random",)),
+    "search": Scoring(
+        {"mrr": "MRR@10", "first": "found first", "top_ten": "found in ten"},
+        fixed_baselines=("random", "BM25, usual settings"),
+    ),
     "level": Scoring({"rmse": "RMSE", "r": "r"}, _ratings),
     "lead": _CLASSES,
     "words": _CLASSES,

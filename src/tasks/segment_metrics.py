@@ -19,14 +19,15 @@ def window_errors(n_units: int, true: np.ndarray, found: np.ndarray) -> tuple[fl
 
 def boundary_f1(true: np.ndarray, found: np.ndarray, tolerance: int) -> float:
     """Each true boundary is matched at most once. Rightly finding none scores 1."""
-    hits, waiting = 0, true.tolist()[::-1]
+    tp = 0
+    waiting = true.tolist()[::-1]
     for boundary in found.tolist():
         while waiting and waiting[-1] < boundary - tolerance:
             waiting.pop()
         if waiting and waiting[-1] <= boundary + tolerance:
-            hits += 1
+            tp += 1
             waiting.pop()
-    return 2 * hits / (len(true) + len(found)) if len(true) + len(found) else 1.0
+    return 2 * tp / (len(true) + len(found)) if len(true) + len(found) else 1.0
 
 
 def measure(n_units: int, true: np.ndarray, found: np.ndarray, tolerance: int) -> dict[str, float]:

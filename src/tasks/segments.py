@@ -34,6 +34,9 @@ class SegmentTask(Task):
         check_choice("task.count_given", self.count_given, ["books", "always", "never"])
 
     def run(self, data: SegmentedCorpus, model: Any, run: Run) -> Result:
+        if data.resplit:
+            log.warning("Every document is marked test, which leaves none to fit to. They are split anew, by a hash.")
+            data = data.resplit()
         rows = rows_by_side(data.splits, needed=["val", "test"])
         held_back = [data.truths[row] for row in rows["val"]]
 
@@ -56,7 +59,8 @@ class SegmentTask(Task):
         result.sides["val"] = self._table((truth, self._answer(truth, gaps)) for truth, gaps in answers)
         result.remarks |= self._each_source(result.sides["val"], "Validation")
         result.data |= {"train": len(train), "val": len(val)}
-        result.predictor, result.learnt_from = predictor, sorted({*train.digests, *run.inherited})
+        result.predictor = predictor
+        result.learnt_from = sorted({*train.digests, *val.digests, *run.inherited})  # TextTiling fits to val alone
         return result
 
     def score(self, data: SegmentedCorpus, predictor: SegmentPredictor, learnt_from: set[str]) -> Result:

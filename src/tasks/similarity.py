@@ -27,16 +27,27 @@ def ndcg(scores: np.ndarray, relevance: np.ndarray) -> np.ndarray:
     return gains @ discounts / np.maximum(-np.sort(-relevance, 1)[:, :_DEPTH] @ discounts, 1e-12)
 
 
+def _relevance(tags: list[list[str]], rows: np.ndarray, idf_rows: np.ndarray) -> np.ndarray:
+    """[rows, rows]: the cosines of their tags, weighted by IDF over `idf_rows`, which are sorted and include them."""
+    tagged = [row for row in idf_rows if tags[row]]
+    vectors = tag_vectors([tags[row] for row in tagged])[np.searchsorted(tagged, rows)]
+    return vectors @ vectors.T
+
+
 @dataclass
 class SimilarityTask(Task):
     name = "similarity"
     problem = "SimilarityProblem"
 
     def run(self, data: DescribedCorpus, model: Any, run: Run) -> Result:
-        corpus, train, truth = data.corpus, data.rows["train"], tag_vectors([t for t in data.tags if t] or [["-"]])
+        corpus = data.corpus
+        train = data.rows["train"]
         rows = {side: data.having("tags", side) for side in ("val", "test")}
-        place = np.cumsum([bool(tags) for tags in data.tags]) - 1
-        relevance = {side: truth[place[some]] @ truth[place[some]].T for side, some in rows.items()}
+        relevance = {
+            # The weights are tuned on this, so the tags of test works must not count towards its IDF.
+            "val": _relevance(data.tags, rows["val"], np.union1d(train, rows["val"])),
+            "test": _relevance(data.tags, rows["test"], np.arange(len(data.tags))),
+        }
         works = {
             side: Works(corpus.texts.select(some), [corpus.entries[row].labels for row in some])
             for side, some in rows.items()

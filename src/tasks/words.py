@@ -8,8 +8,10 @@ import numpy as np
 
 from ..data.splits import hashed_folds
 from ..data.word_lists import WordList
+from ..errors import TalkiesError
 from ..models.protocols import Run
 from .result import Result, Task
+from .scoring import take
 
 
 @dataclass
@@ -18,16 +20,28 @@ class WordTask(Task):
     name = "words"
 
     def run(self, data: WordList, model: Any, run: Run) -> Result:
-        """A word that is listed twice stays in one fold. The export is fitted to the whole list."""
-        words, true = np.array(data.words, object), np.array(data.classes, object)
-        predicted, commonest = np.empty_like(true), np.empty_like(true)
-        for held in hashed_folds([word.casefold() for word in data.words], self.folds):
-            classifier = model.fit(words[~held].tolist(), true[~held].tolist(), run)
-            predicted[held] = np.array(classifier.classes)[classifier.chances(words[held]).argmax(1)]
-            commonest[held] = Counter(true[~held]).most_common(1)[0][0]
-        test = {"id": words, "true": true, "predicted": predicted}
-        sizes = {"source": data.source, "train": len(words), "test": len(words)}
-        result = Result({"test": test}, {"the commonest class": test | {"predicted": commonest}}, sizes)
-        result.predictor = model.fit(data.words, data.classes, run)
-        result.remarks = {"Folds": self.folds, "Most informative": run.notes.pop("informative", [])}
-        return result
+        """A word that is listed twice stays in one fold. The export is fitted to all that is not held out."""
+        words = np.array(data.words, object)
+        true = np.array(data.classes, object)
+        folds = hashed_folds([word.casefold() for word in data.words], data.splits, self.folds)
+        predicted = np.empty_like(true)
+        commonest = np.empty_like(true)
+
+        def fit_and_answer(train: np.ndarray, held: np.ndarray) -> Any:
+            if len(set(true[train])) < 2:
+                raise TalkiesError("The words to learn from need at least two classes, in every fold.")
+            classifier = model.fit(words[train].tolist(), true[train].tolist(), run)
+            if held.any():
+                predicted[held] = np.array(classifier.classes)[classifier.chances(words[held]).argmax(1)]
+                commonest[held] = Counter(true[train]).most_common(1)[0][0]
+            return classifier
+
+        for held in folds.tests:
+            fit_and_answer(folds.train & ~held, held)
+        exported = fit_and_answer(folds.train, folds.val)
+
+        answers = {"id": words, "true": true, "predicted": predicted}
+        sides = {side: take(answers, rows) for side, rows in folds.scored.items()}
+        baselines = {"the commonest class": sides["test"] | {"predicted": commonest[folds.scored["test"]]}}
+        remarks = {"Folds": len(folds.tests), "Most informative": run.notes.pop("informative", [])}
+        return Result(sides, baselines, {"source": data.source, **folds.sizes}, exported, remarks=remarks)

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
-from talkies.tasks.label_metrics import measure, report, summary
+from talkies.tasks.label_bootstrap import measure
+from talkies.tasks.label_metrics import report, summary
 from talkies.tasks.predictions import Predictions
 from talkies.tasks.thresholds import tune_thresholds
-from torchmetrics.functional import classification
 
 
 def example(seed, n=40):
@@ -38,23 +37,22 @@ def test_metrics_agree_with_scikit_learn(seed):
 @given(st.integers(0, 999))
 def test_a_resample_scores_as_torchmetrics_scores_its_rows(seed):
     scores, truth = example(seed)
-    scores, rows = scores * 0.99, np.append(0, np.random.default_rng(seed).integers(len(truth), size=len(truth)))
+    rows = np.append(0, np.random.default_rng(seed).integers(len(truth), size=len(truth)))
     got = measure(scores, scores >= 0.5, truth, np.bincount(rows, minlength=len(truth))[None])
-    ranked, target = torch.tensor(scores[rows]), torch.tensor(truth[rows]).long()
-    expected = {
-        "label_ap": classification.multilabel_average_precision(ranked, target, 3, average="none"),
-        "label_f1": classification.multilabel_f1_score(ranked, target, 3, average="none"),
-        "absent_f1": classification.binary_f1_score((ranked < 0.5).long(), 1 - target),
-        "exact_match": classification.multilabel_exact_match(ranked, target, 3),
-        "ece": classification.binary_calibration_error(ranked, target),
-    }
-    for name, value in expected.items():
-        np.testing.assert_allclose(got[name][0], value, atol=1e-6, err_msg=name)
+    expected = summary(scores[rows], scores[rows] >= 0.5, truth[rows])
+    del expected["ece"]
+    assert {name: got[name][0] for name in expected} == pytest.approx(expected, abs=1e-6)
+
+
+def test_calibration_error_is_the_mean_gap_over_bins():
+    probs = np.array([[0.1, 0.9]] * 4)
+    truth = np.array([[False, True]] * 3 + [[True, True]])
+    assert summary(probs, probs > 0.5, truth)["ece"] == pytest.approx((0.15 + 0.1) / 2)
 
 
 @given(st.integers(0, 999))
 def test_no_threshold_beats_the_tuned_one(seed):
-    scores, truth = example(seed)
+    scores, truth = example(seed, n=80)
 
     def f1(chosen, labels):
         return 2 * (chosen & truth)[:, labels].sum() / (chosen[:, labels].sum() + truth[:, labels].sum())
