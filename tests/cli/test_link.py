@@ -11,7 +11,7 @@ from talkies.data.tables import write_table
 TITLES = r"""tconst|titleType|primaryTitle|originalTitle|isAdult|startYear|endYear|runtimeMinutes|genres
 tt0000001|movie|The Salt Road|The Salt Road|0|1999|\N|100|Drama,Western
 tt0000002|movie|The Salt Road II|The Salt Road II|0|2003|\N|95|Western
-tt0000003|movie|Harbour|Harbour|0|1950|\N|70|Crime
+tt0000003|movie|Harbour|Harbour|0|1950.0|\N|70.0|Crime
 tt0000004|movie|Harbour|Harbour|0|2010|\N|130|Romance
 tt0000005|movie|Winter Light Café|Vinterljusets kafé|0|1987|\N|90|Comedy
 tt0000006|movie|Orbit 2040|Orbit 2040|0|2015|\N|\N|Sci-Fi

@@ -93,7 +93,8 @@ def _with_keys(films: pa.RecordBatch) -> pa.RecordBatch:
     initials = pc.replace_substring_regex(main, r"^The |(\pL)\S*\s*", r"\1")
 
     def number(column: str) -> pa.Array:
-        return pc.if_else(pc.utf8_is_digit(films[column]), films[column], None).cast(pa.int32())
+        cells = pc.replace_substring_regex(films[column], r"\.0$", "")  # as pandas saves a part of the file
+        return pc.if_else(pc.utf8_is_digit(cells), cells, None).cast(pa.int32())
 
     return pa.record_batch(
         {
