@@ -4,8 +4,8 @@ import logging
 
 _CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)])  # all but tab and newline
 _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\N{REPLACEMENT CHARACTER}")
-# Python holds each byte of a file name that is not UTF-8 as a surrogate. Such names are mostly Latin-1.
-_SURROGATES |= {0xDC00 + byte: chr(byte) for byte in range(0xA0, 0x100)}
+# Python holds each byte of a file name that is not UTF-8 as a surrogate. Such names are mostly Windows-1252.
+_SURROGATES |= {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 _PRINTABLE = _CONTROL_CHARACTERS | _SURROGATES
 
 

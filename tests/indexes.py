@@ -1,7 +1,6 @@
 """Small folders of films, and what an index of them answers."""
 
 from support import subrip, talk, write
-
 from talkies import Library, describe
 
 

@@ -12,6 +12,7 @@ from talkies.models.segments.word_network import WordNetwork
 from talkies.training.checkpoints import load_checkpoint
 
 V1 = ROOT / "tests/stored/v1"
+V2 = ROOT / "tests/stored/v2"
 
 
 def test_exports_of_format_1():
@@ -26,9 +27,11 @@ def test_a_checkpoint_of_format_1():
     assert load_checkpoint(path, WithLoss(network, boundary_loss)).step == 4
 
 
-def test_an_index_of_format_1_answers_and_takes_new_works(tmp_path):
-    library, outside = Library(V1 / "index"), write(tmp_path / "films/new.srt", subrip(talk("space", 40, "new")))
+@pytest.mark.parametrize("index", [V1 / "index", V2 / "index"], ids=["format 1", "format 2"])
+def test_an_index_answers_and_takes_new_works(tmp_path, index):
+    library, outside = Library(index), write(tmp_path / "films/new.srt", subrip(talk("space", 40, "new")))
     assert [(work.id, work.title, work.year) for work in library.works][-1] == ("space", "Far Out", 1999)
     assert library.similar(outside, 1)[0].work.id == library.search("a rocket")[0].work.id == "space"
     assert describe(library, library.find("far out"))["tempo"]["mean"] == pytest.approx(11 / 3, rel=0.05)
-    assert build_index(tmp_path / "films", shutil.copytree(V1 / "index", tmp_path / "index")).works == 4
+    assert build_index(tmp_path / "films", shutil.copytree(index, tmp_path / "index")).works == 4
+    assert Library(tmp_path / "index").find("far out").year == 1999

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .output import AsCsv, AsJson, Output
+from .output import AsCsv, AsJson, Output, note
 
 COLUMNS = ["name", "imdb_id", "title", "year", "confidence", "flagged", "doubt"]
 
@@ -46,10 +46,7 @@ def link(
         line = f"{item.name}: {said}" + (f" [check: {match.doubt}]" if match.doubt else "")
         output.result(dict(zip(COLUMNS, row, strict=True)), [row], [line])
     if counts:
-        print(
-            f"Written to {out}: {', '.join(f'{n} {status}' for status, n in counts.most_common())}.",
-            file=sys.stderr,
-        )
+        note(f"Written to {out}: {', '.join(f'{n} {status}' for status, n in counts.most_common())}.")
         if counts["doubtful"] or counts["unmatched"]:
             print(
                 "In review.csv, type yes, no or an IMDb id under `decision`, and run this again.",

@@ -1,12 +1,11 @@
 """`talkies stats`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .output import AsCsv, AsJson, Html, Output
+from .output import AsCsv, AsJson, Html, Output, note
 
 
 def stats(
@@ -30,4 +29,4 @@ def stats(
         from ..reports.corpus_page import write_corpus_page
 
         write_corpus_page(html, statistics, corpus.words)
-        print(f"Written to {html}.", file=sys.stderr)
+        note(f"Written to {html}.")

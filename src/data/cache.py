@@ -5,14 +5,17 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pyarrow as pa
 import xxhash
 
 from ..atomic import atomic_path
 from .cache_entries import cache_folder, files_in, find_entries, mark_used, remove_entry, size_of, writing
 from .fingerprints import fingerprint
 from .records import SUFFIX, Record, RecordFile, map_file, release_pages, write_records
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _LEAST_SECONDS_A_FILE = 10
 _SMALL_ENTRY_BYTES = 4 * 2**20
@@ -101,7 +104,7 @@ def _merge_small_entries(prefix: str, into: Path) -> None:
             remove_entry(entry)
 
 
-def cached_table(name: str, key: str, build: Callable[[], Iterable[pa.RecordBatch]]) -> pa.Table:
+def cached_table(name: str, key: str, build: "Callable[[], Iterable[pa.RecordBatch]]") -> "pa.Table":
     """A memory-mapped Arrow table, for a result that is not one of each text."""
     path = cache_folder() / f"{name}-{fingerprint(key)}" / "table.arrow"
     if (table := _open_table(path)) is not None:
@@ -114,7 +117,9 @@ def cached_table(name: str, key: str, build: Callable[[], Iterable[pa.RecordBatc
     return table
 
 
-def _write_table(path: Path, batches: Iterator[pa.RecordBatch]) -> None:
+def _write_table(path: Path, batches: "Iterator[pa.RecordBatch]") -> None:
+    import pyarrow as pa
+
     first = next(batches)
     with atomic_path(path) as partial, partial.open("wb") as file, pa.ipc.new_file(file, first.schema) as writer:
         for batch in chain([first], batches):
@@ -122,8 +127,10 @@ def _write_table(path: Path, batches: Iterator[pa.RecordBatch]) -> None:
     path.with_suffix(".checksum").write_bytes(_checksum(map_file(path)))
 
 
-def _open_table(path: Path) -> pa.Table | None:
+def _open_table(path: Path) -> "pa.Table | None":
     """None if it is missing or damaged."""
+    import pyarrow as pa
+
     data = map_file(path)
     if _checksum(data) != map_file(path.with_suffix(".checksum")):
         return None

@@ -7,6 +7,7 @@ from collections import defaultdict
 from itertools import accumulate
 from pathlib import Path
 
+from ..terminal import valid_unicode
 from .decoding import fix_mojibake
 from .files import TEXT_SUFFIXES, Source, find_sources
 from .labels import Entry
@@ -33,7 +34,7 @@ def readable_name(name: str) -> str:
 
     Mojibake is restored, as it is in the tables that name the file.
     """
-    return fix_mojibake(re.sub("[\udc80-\udcff]", lambda byte: os.fsencode(byte[0]).decode("cp1252", "replace"), name))
+    return fix_mojibake(valid_unicode(name))
 
 
 def match_files(

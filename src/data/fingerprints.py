@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -50,9 +50,9 @@ def _source_file(code: Any) -> str:
     return getattr(sys.modules.get(code.__module__), "__file__", None) or ""
 
 
-def folder_fingerprint(folder: Path, hidden: bool = True) -> str:
-    """`hidden` says whether files count that have a leading dot in their path."""
-    files = sorted(file for file in folder.rglob("*") if file.is_file())
-    if not hidden:
-        files = [file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts)]
-    return fingerprint(*(xxhash.xxh3_64_hexdigest(file.read_bytes()) for file in files))
+def folder_fingerprint(folder: Path) -> str:
+    return files_fingerprint(file for file in folder.rglob("*") if file.is_file())
+
+
+def files_fingerprint(files: Iterable[Path]) -> str:
+    return fingerprint(*(xxhash.xxh3_64_hexdigest(file.read_bytes()) for file in sorted(files)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import TalkiesError
+from ..errors import TalkiesError, UnreadableError
 from .cleaning import Cleaning
 from .copies import Copy, read_copies
 from .corpus import Corpus, Finding, assemble, nothing_left
@@ -58,7 +58,7 @@ def load_folder(
             copies += [(entry, parts) for parts in group_parts(files)]
         else:
             findings.append(Finding("unlabelled", entry.id))
-    findings += [Finding("unlisted", readable_name(file.relative_name(folder))) for file in unlisted]
+    findings += [_unlisted(file, folder) for file in unlisted]
     if not copies:
         raise nothing_left(str(folder), findings)
 
@@ -68,6 +68,16 @@ def load_folder(
             findings.append(Finding("joined" if len(parts) > 1 else "incomplete", name))
     documents = read_copies([Copy.of(parts) for _, parts in copies], cleaning)
     return assemble(documents, named, findings, cleaning, folder.resolve().name, drop_flagged)
+
+
+def _unlisted(source: Source, folder: Path) -> Finding:
+    """One that cannot be opened may be a folder, with files that the table does list."""
+    name = readable_name(source.relative_name(folder))
+    try:
+        source.head(1)
+    except UnreadableError as error:
+        return Finding("unreadable", name, str(error))
+    return Finding("unlisted", name)
 
 
 def load_every_work(path: str | Path, label_column: str | None = None) -> Corpus:

@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import xxhash
 
 from ..terminal import valid_unicode
@@ -16,6 +15,8 @@ _COLUMNS = {"text_digest": "string", "digest": "string", "warnings": "string[]",
 
 
 def pack_document(document: Document) -> bytes:
+    import pyarrow as pa  # a cached run needs neither function, and is spared the import
+
     # Both may hold a file's name.
     document = replace(document, id=valid_unicode(document.id), warnings=list(map(valid_unicode, document.warnings)))
     fields = json.dumps(vars(document), separators=(",", ":")).encode()
@@ -30,5 +31,7 @@ def pack_document(document: Document) -> bytes:
 
 
 def unpack_document(packed: bytes | memoryview) -> Document:
+    import pyarrow as pa
+
     row = unpack_row(packed)
     return Document(**json.loads(pa.decompress(row["zstd"], row["size"], "zstd", asbytes=True)))

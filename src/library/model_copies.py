@@ -4,11 +4,11 @@ A copy's name is its role or view, a dash, and the start of its fingerprint.
 """
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..atomic import atomic_path, flush_to_disk
-from ..data.fingerprints import folder_fingerprint
+from ..data.fingerprints import files_fingerprint, folder_fingerprint
 from ..errors import TalkiesError
 from ..inference.export import SHIPPED, read_export
 from .snapshot import MODELS_FOLDER
@@ -29,8 +29,18 @@ def copies_in(index: Path) -> list[Path]:
 
 
 def is_sound(copy: Path) -> bool:
-    """A file manager may have added hidden files since. An index of format 1 counted those of the export."""
-    return any(copy.name.endswith(folder_fingerprint(copy, hidden)[:_DIGITS]) for hidden in (False, True))
+    """The second test is for an index of format 1, which counted an export's hidden files."""
+    return copy.name.endswith(_digest(copy)) or copy.name.endswith(folder_fingerprint(copy)[:_DIGITS])
+
+
+def _digest(export: Path) -> str:
+    """Of the files that are copied. Hidden ones are not, since a file manager may add its own."""
+    return files_fingerprint(_visible_files(export))[:_DIGITS]
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for path in folder.glob("[!.]*"):
+        yield from _visible_files(path) if path.is_dir() else [path]
 
 
 def exports_by_role(given: Sequence[str | Path]) -> dict[str, Path]:
@@ -69,7 +79,7 @@ def copy_models(index: Path, given: dict[str, Path], earlier: list[Path], warnin
 
 
 def _place(index: Path, role: str, export: Path) -> Path:
-    return index / MODELS_FOLDER / f"{role}-{folder_fingerprint(export, hidden=False)[:_DIGITS]}"
+    return index / MODELS_FOLDER / f"{role}-{_digest(export)}"
 
 
 def _copy(index: Path, role: str, export: Path) -> Path:

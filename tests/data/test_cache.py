@@ -11,7 +11,6 @@ import pyarrow as pa
 import pytest
 from indexes import films, zero_half
 from support import ROOT, subrip, write
-
 from talkies import Cleaning, Document
 from talkies.data.cache import cached_table
 from talkies.data.folder import load_folder

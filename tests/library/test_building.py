@@ -9,7 +9,6 @@ from collections import Counter
 import pytest
 from indexes import answers, counts, films
 from support import SAMPLE, TINY_ENCODER, json_lines, run_cli, subrip, write, write_csv
-
 from talkies import Library, TalkiesError, build_index, describe
 from talkies.data.records import RecordFile
 from talkies.inference.export import SHIPPED

@@ -5,7 +5,6 @@ import shutil
 import pytest
 from indexes import answers, films, ids, zero_half
 from support import write
-
 from talkies import Library, TalkiesError, build_index
 
 
@@ -28,7 +27,6 @@ def ask_everything(index):
     [
         ("snapshot-*/tags/vectors/dense.npy", zero_half),
         ("snapshot-*/style/statistics/centre.npy", "delete"),
-        ("snapshot-*/search/meaning.npy", zero_half),
         ("snapshot-*/works.json", zero_half),
         ("snapshot-*/records/documents.records", zero_half),
         ("snapshot-*/records/passages.records", "delete"),

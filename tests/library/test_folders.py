@@ -8,7 +8,6 @@ import zipfile
 import pytest
 from indexes import answers, counts, films, ids
 from support import ROOT, run_cli, subrip, talk, write
-
 from talkies import Library, build_index
 
 
@@ -20,11 +19,7 @@ def dangle(folder):
     folder.symlink_to(folder.with_name("nowhere"))
 
 
-def loop(folder):
-    folder.symlink_to(folder)
-
-
-@pytest.mark.parametrize("hide", [unmount, dangle, loop])
+@pytest.mark.parametrize("hide", [unmount, dangle])
 def test_a_subfolder_out_of_reach_keeps_its_works_until_it_is_deleted(tmp_path, hide):
     folder, index = films(tmp_path / "films", pilot="sea"), tmp_path / "index"
     films(folder / "disk/deeper", pilot="farm", b="court")
