@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from gpu_check.experiments import Inputs
 from hypothesis import settings
 from support import SAMPLE, TINY, train
 from talkies import build_index
@@ -13,6 +14,12 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     os.environ["TALKIES_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def inputs(tmp_path_factory):
+    """Made-up data for every task, and narrow encoders of each architecture."""
+    return Inputs.written_to(tmp_path_factory.mktemp("inputs"))
 
 
 @pytest.fixture(scope="session")

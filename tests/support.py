@@ -4,9 +4,11 @@ import csv
 import json
 import random
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
+import pytest
 import talkies.train
 from talkies.cli import app
 from typer.testing import CliRunner
@@ -24,6 +26,22 @@ def train(folder, *overrides):
     with mock.patch.object(sys, "argv", ["train", "task.bootstrap=10", *overrides, f"hydra.run.dir={folder}"]):
         talkies.train.main()
     return folder
+
+
+@contextmanager
+def stopped_after_first_checkpoint():
+    """As by Ctrl-C."""
+    from talkies.training import loop
+
+    save = loop.save_checkpoint
+
+    def save_and_stop(path, *args):
+        save(path, *args)
+        if path.stem == "last":
+            raise KeyboardInterrupt
+
+    with mock.patch.object(loop, "save_checkpoint", save_and_stop), pytest.raises(SystemExit, match="130"):
+        yield
 
 
 def metrics_of(folder):

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .experiments import Inputs, train
-
-Findings = dict[str, Any]
+from .worker import Findings
 
 _LOSS_TOLERANCE = {"fp32": 0.002, "auto": 0.03}  # relative
 _SCORE_TOLERANCE = {"fp32": 0.02, "auto": 0.15}  # for models that are not trained by steps; validation is tiny

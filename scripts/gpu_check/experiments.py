@@ -1,6 +1,7 @@
 """Every experiment that uses a neural network, cut down to a few steps on made-up data."""
 
 import json
+import os
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -41,7 +42,10 @@ def neural_experiments() -> list[str]:
 
 
 def _is_neural(model: DictConfig) -> bool:
-    return any(model.get(key) for key in _ENCODER_KEYS) and model.get("representation") != "counts"
+    """The kernel rater takes only word vectors from its encoder, in the way that search does."""
+    if model.get("representation") == "counts" or "figures" in model:
+        return False
+    return any(model.get(key) for key in _ENCODER_KEYS)
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,10 @@ class Inputs:
 
 
 def train(folder: Path, *overrides: str) -> dict[str, Any]:
-    """The metrics of a run in this process."""
-    with patch.object(sys, "argv", ["train", *overrides, f"hydra.run.dir={folder}"]):
+    """The metrics of a run in this process. It has a cache of its own, or a GPU would be served the CPU's vectors."""
+    with (
+        patch.object(sys, "argv", ["train", *overrides, f"hydra.run.dir={folder}"]),
+        patch.dict(os.environ, TALKIES_CACHE=f"{folder}-cache"),
+    ):
         main()
     return json.loads((folder / "metrics.json").read_text())

@@ -2,7 +2,7 @@
 
 from talkies.reports.card import aligned
 
-from .checks import Findings
+from .worker import Findings
 
 Sections = dict[str, dict[str, Findings]]
 

@@ -4,13 +4,16 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from .checks import Findings
+from tqdm import tqdm
+
+Findings = dict[str, Any]  # by column of the report
 
 
 class Worker:
@@ -50,6 +53,7 @@ class Worker:
 
 def _serve(connection: Connection, log: Path) -> None:
     os.setpgrp()
+    tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a killed process would leave behind
     with log.open("a") as file:
         os.dup2(file.fileno(), sys.stdout.fileno())
         os.dup2(file.fileno(), sys.stderr.fileno())

@@ -1,7 +1,6 @@
 """Build objects from the config, and bring back the config of an earlier run."""
 
 import inspect
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -10,9 +9,7 @@ import hydra
 from omegaconf import DictConfig, MissingMandatoryValue, OmegaConf
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from ..atomic import atomic_path
 from ..errors import TalkiesError
-from ..reports.run_folder import CONFIG_FILE, flattened
 from ..tasks.scoring import LOWER_IS_BETTER
 
 PACKAGE = __name__.partition(".")[0]  # `src` in a checkout, `talkies` when installed
@@ -22,22 +19,6 @@ MODES = ("resume", "checkpoint", "score")
 _MAY_BE_NEGATIVE = {"cutoff"}
 _LENIENT = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 Built = TypeVar("Built")
-_PATHS = {
-    "data": ("path", "adaptations", "other_plots", "versions", "works", "table"),
-    "model": (
-        "init_from",
-        "teacher",
-        "encoder",
-        "extractor",
-        "search",
-        "genres",
-        "classifiers",
-        "contrastive",
-        "names",
-        "runs",
-        "word_levels",
-    ),
-}
 
 OmegaConf.register_new_resolver("talkies.package", lambda: PACKAGE, replace=True)
 OmegaConf.register_new_resolver("talkies.sample", lambda: str(PACKAGE_FOLDER / "sample"), replace=True)
@@ -61,6 +42,8 @@ def check_keys(cfg: DictConfig) -> None:
     known = {*OmegaConf.load(CONFIG_FOLDER / "train.yaml"), "data", "task", "model", "trainer"}
     if unknown := [key for key in cfg if key not in known]:
         raise TalkiesError(f"There is no setting or group named {unknown[0]!r}. `--help` lists them.")
+    if not isinstance(cfg.seed, int) or not 0 <= cfg.seed < 2**32:
+        raise TalkiesError(f"seed must be a whole number from 0 to {2**32 - 1}, not {cfg.seed!r}.")
     if sum(bool(cfg[mode]) for mode in MODES) > 1:
         raise TalkiesError(f"Give only one of {', '.join(MODES)}.")
 
@@ -68,7 +51,8 @@ def check_keys(cfg: DictConfig) -> None:
 def build(cfg: DictConfig, group: str, **overrides: Any) -> Any:
     """Call a group's `_target_`. Unlike Hydra's `instantiate`, this lets our own errors through as they are."""
     settings = plain(cfg[group])
-    name = settings.pop("_target_")
+    if not isinstance(name := settings.pop("_target_", None), str):
+        raise TalkiesError(f"The settings under {group} have no _target_.")
     try:
         target = hydra.utils.get_object(PACKAGE + name.removeprefix("talkies") if name.startswith("talkies.") else name)
     except ImportError as error:
@@ -102,52 +86,6 @@ def checked_call(target: Callable[..., Built], group: str, settings: dict[str, A
         if isinstance(value, int | float) and value < 0 and name not in _MAY_BE_NEGATIVE:
             raise TalkiesError(f"{group}.{name} is {value}, and cannot be below 0.")
     return target(**checked | overrides)
-
-
-def save_config(cfg: DictConfig, folder: Path) -> None:
-    """With paths made absolute, so that the run can be taken up from any directory."""
-    saved = plain(cfg)
-    for group, keys in _PATHS.items():
-        saved[group] |= {key: _absolute(saved[group][key]) for key in keys if key in saved[group]}
-    with atomic_path(folder / CONFIG_FILE) as partial:
-        OmegaConf.save(OmegaConf.create(saved), partial)
-
-
-def _absolute(path: Any) -> Any:
-    if isinstance(path, list):
-        return list(map(_absolute, path))
-    return os.path.abspath(str(path)) if path and Path(str(path)).exists() else path
-
-
-def earlier_config(cfg: DictConfig, run_folder: Path, overridden: list[str]) -> DictConfig:
-    """The config that a run was started with. The command line may repeat it, and may move it to new hardware."""
-    if not (run_folder / CONFIG_FILE).exists():
-        raise TalkiesError(f"{run_folder} is not a run folder: it has no {CONFIG_FILE}.")
-    saved = OmegaConf.load(run_folder / CONFIG_FILE)
-    assert isinstance(saved, DictConfig)
-    movable = {
-        *MODES,
-        "data.path",
-        "trainer.device",
-        "trainer.accumulation",
-        "trainer.gradient_checkpointing",
-    }
-    movable |= {"trainer.compile", "trainer.attention", "trainer.precision", "model.onnx"}
-    asked = {override.lstrip("+~").partition("=")[0] for override in overridden}
-    was = dict(flattened(plain(saved)))
-    for key, value in flattened(plain(cfg)):
-        if key in MODES or key in asked & movable:
-            OmegaConf.update(saved, key, value)
-        elif (key in asked or (key == "name" and "experiment" in asked)) and not _same(value, was.get(key)):
-            raise TalkiesError(
-                f"{run_folder} has {key}={was.get(key)}, not {value}. "
-                "To go on with other settings, start a new run with model.init_from."
-            )
-    return saved
-
-
-def _same(given: Any, saved: Any) -> bool:
-    return given == saved or (isinstance(given, str) and Path(given).resolve() == Path(str(saved)).resolve())
 
 
 def model_settings(cfg: DictConfig) -> dict[str, Any]:

@@ -12,8 +12,7 @@ from omegaconf import DictConfig
 from ..data.cleaning import Cleaning
 from ..data.corpus import Corpus
 from ..errors import TalkiesError
-from ..inference.classifier import Classifier
-from ..inference.export import open_earlier, write_export
+from ..inference.export import Manifest, load_export, open_earlier, read_export, write_export
 from ..models.classical.predictor import ClassicalPredictor
 from ..models.protocols import Run
 from ..processes import is_main_process
@@ -29,46 +28,54 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def train(cfg: DictConfig, task: "LabelTask", run: Run) -> float:
+def train(cfg: DictConfig, task: "LabelTask", run: Run) -> None:
     model, folder = build_model(cfg, "LabelProblem"), run.folder
     if cfg.arff and "wordnet" not in cfg.model:
         raise TalkiesError("arff=true needs model=classical.")
+    if task.refit and getattr(model, "tunes_on_validation", False):
+        raise TalkiesError(f"task.refit leaves no validation set, and {type(model).__name__} tunes on one.")
     splits = task.splits(_load_corpus(cfg, checked_call(Cleaning, "cleaning", plain(cfg.cleaning))))
     sizes = ", ".join(f"{len(rows)} {side}" for side, rows in splits[0].rows.items())
     log.info("%s: %s; %d labels.", cfg.name, sizes, len(splits[0].labels))
 
     started = time.perf_counter()
     runs = [replace(run, folder=folder / f"fold{i}", notes={}) for i in range(len(splits))] if task.folds else [run]
-    folds = progress(splits, "Folds", unit="fold") if task.folds else splits
-    outcomes = list(filter(None, (task.run(model, split, fold) for split, fold in zip(folds, runs, strict=True))))
-    if not run.is_main:
-        return 0.0
+    folds = list(zip(splits, runs, strict=True))
+    # The first fold's model is the one exported. It is fitted last, so that only one is ever held.
+    predictions_by_fold: list[dict[str, Predictions]] = []
+    for split, fold in progress(folds[::-1], "Folds", unit="fold") if task.folds else folds:
+        first = None
+        first = task.run(model, split, fold)
+        if first:
+            predictions_by_fold.insert(0, first.predictions)
+    if not first:
+        return
 
-    first, notes = outcomes[0], runs[0].notes  # of several folds, the first is the one exported
+    notes = runs[0].notes
     notes["seconds"] = time.perf_counter() - started
     sides = ["val", "test", "prior"] if task.folds else first.predictions  # folds may differ in their extra labels
     predictions = {
-        side: Predictions.pooled([outcome.predictions[side] for outcome in outcomes])
+        side: Predictions.pooled([answers[side] for answers in predictions_by_fold])
         for side in sides
         if side in first.predictions
     }
     metrics = _collect_metrics(cfg.name, task, first.split, predictions)
     _export(folder, cfg, first, metrics, notes)
     _record(folder, metrics | notes, first.split, predictions)
-    return float(metrics.get("val", metrics["test"])[task.metric])
 
 
-def score(cfg: DictConfig, task: "LabelTask", folder: Path) -> float:
+def score(cfg: DictConfig, task: "LabelTask", run: Run) -> None:
     """Score an export on a labelled corpus, with the export's own cleaning and thresholds."""
-    classifier = Classifier(cfg.score, cfg.trainer.device)
-    split = for_scoring(_load_corpus(cfg, classifier.manifest.cleaning), classifier.labels)
-    predictions = task.test(split, classifier.predictor, classifier.manifest)
+    manifest, _ = read_export(cfg.score, "labels")
+    assert isinstance(manifest, Manifest)
+    predictor = load_export(cfg.score, "labels", run.trainer.runtime)
+    split = for_scoring(_load_corpus(cfg, manifest.cleaning), manifest.labels)
+    predictions = task.test(split, predictor, manifest)
     metrics = _collect_metrics(cfg.name, task, split, predictions)
     if seen := open_earlier(cfg.score).learnt_from.intersection(split.corpus.texts.select(split.rows["test"]).digests):
         metrics["data"]["seen_in_training"] = len(seen)
         log.warning("The model learnt from %d of these documents, so the scores flatter it.", len(seen))
-    _record(folder, metrics, split, predictions)
-    return float(metrics["test"][task.metric])
+    _record(run.folder, metrics, split, predictions)
 
 
 def _load_corpus(cfg: DictConfig, cleaning: Cleaning) -> Corpus:

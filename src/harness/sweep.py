@@ -14,7 +14,8 @@ FAILURE_FILE = "error.txt"
 
 def note_failure(folder: Path, message: str) -> None:
     print(message, file=sys.stderr)
-    (folder / FAILURE_FILE).write_text(message, "utf-8")
+    if is_main_process():
+        (folder / FAILURE_FILE).write_text(message, "utf-8")
 
 
 class Summary(Callback):

@@ -10,7 +10,7 @@ from omegaconf import DictConfig
 from ..data.cleaning import Cleaning
 from ..errors import TalkiesError
 from ..inference.export import Header, load_export, open_earlier, write_export
-from ..models.protocols import Run, Runtime
+from ..models.protocols import Run
 from ..reports import run_folder
 from ..reports.task_card import results_text, task_card
 from ..tasks.result import Result, Task
@@ -19,24 +19,24 @@ from .config import build, build_model, checked_call, model_settings, plain
 log = logging.getLogger(__name__)
 
 
-def train(cfg: DictConfig, task: Task, run: Run) -> float:
+def train(cfg: DictConfig, task: Task, run: Run) -> None:
     model, data = build_model(cfg, task.problem), _load(cfg)
     started = time.perf_counter()
     result = task.run(data, model, run)
     if not run.is_main:
-        return 0.0
+        return
     metrics = _metrics(cfg, task, result) | run.notes | {"seconds": time.perf_counter() - started}
     if result.predictor:
         header = Header(task.name, result.predictor.kind)
         card = task_card(header, metrics, model_settings(cfg), cfg.data_terms)
         write_export(run.folder / "export", header, result.predictor, result.learnt_from, lambda: card)
-    return _record(run.folder, metrics, result)
+    _record(run.folder, metrics, result)
 
 
-def score(cfg: DictConfig, task: Task, folder: Path) -> float:
-    predictor = load_export(cfg.score, task.name, Runtime(cfg.trainer.device))
+def score(cfg: DictConfig, task: Task, run: Run) -> None:
+    predictor = load_export(cfg.score, task.name, run.trainer.runtime)
     result = task.score(_load(cfg), predictor, open_earlier(cfg.score, task.name).learnt_from)
-    return _record(folder, _metrics(cfg, task, result), result)
+    _record(run.folder, _metrics(cfg, task, result), result)
 
 
 def _load(cfg: DictConfig) -> Any:
@@ -62,7 +62,7 @@ def _metrics(cfg: DictConfig, task: Task, result: Result) -> dict[str, Any]:
     }
 
 
-def _record(folder: Path, metrics: dict[str, Any], result: Result) -> float:
+def _record(folder: Path, metrics: dict[str, Any], result: Result) -> None:
     from ..reports.plots import write_task_plots
 
     for side, table in result.sides.items():
@@ -70,4 +70,3 @@ def _record(folder: Path, metrics: dict[str, Any], result: Result) -> float:
     write_task_plots(folder / "plots", metrics)
     run_folder.write_metrics(folder, metrics)  # last: it marks the run as finished
     print(f"\n{results_text(metrics)}\n\nRun folder: {folder}", flush=True)
-    return float(metrics.get("val", metrics["test"])[metrics["metric"]])

@@ -62,10 +62,14 @@ def write_export(
     with atomic_path(folder) as partial:
         (partial / MODEL_FOLDER).mkdir(parents=True)
         predictor.save(partial / MODEL_FOLDER)
+        if isinstance(header, Manifest) and hasattr(predictor, "publish"):
+            predictor.publish(partial / MODEL_FOLDER, header.calibration)
         fields = {"format_version": FORMAT_VERSION, **asdict(header)}
         (partial / MANIFEST_FILE).write_text(json.dumps(fields, indent=2) + "\n")
         (partial / LEARNT_FROM_FILE).write_text("".join(f"{digest}\n" for digest in learnt_from))
         (partial / "README.md").write_text(card(), "utf-8")
+        if (folder / MANIFEST_FILE).exists():  # a killed run's export goes only now that its successor is whole
+            folder.rename(partial.with_name("replaced"))
 
 
 def read_export(path: str | Path, *tasks: str) -> tuple[Header, Path]:

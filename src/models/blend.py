@@ -53,6 +53,7 @@ def load(folder: Path, runtime: Runtime) -> BlendPredictor:
 @dataclass
 class Blend:
     runs: list[str]
+    tunes_on_validation = True
 
     def fit(self, problem: LabelProblem, run: Run) -> BlendPredictor:
         if len(self.runs) < 2:

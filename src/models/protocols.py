@@ -10,18 +10,12 @@ import numpy as np
 from ..data.cleaning import Cleaning
 from ..data.texts import Texts
 from ..errors import TalkiesError
+from ..training.settings import Runtime as Runtime
 from ..training.settings import TrainerSettings
+from ..training.tracking import Tracker
 
 if TYPE_CHECKING:
     from ..data.stored import StoredTexts
-
-
-@dataclass(frozen=True)
-class Runtime:
-    """Where and how a neural model predicts. Other models have only one way."""
-
-    device: str = "auto"
-    backend: str = "auto"
 
 
 class Exportable(Protocol):
@@ -81,6 +75,7 @@ class Run:
     opener: Callable[[str, str], EarlierRun]
     is_main: bool = True  # of the processes under `accelerate launch`
     checkpoint: Path | None = None  # take the weights from here, and do not train
+    tracker: Tracker | None = None
     notes: dict[str, Any] = field(default_factory=dict)  # what the model adds to metrics.json
     inherited: set[str] = field(default_factory=set)  # texts that earlier runs learnt from
 
@@ -92,4 +87,6 @@ class Run:
 
 
 class LabelModel(Protocol):
+    """One that sets `cheap_to_fit`, and does not use validation, is cross-validated where validation is small."""
+
     def fit(self, problem: LabelProblem, run: Run) -> Predictor: ...

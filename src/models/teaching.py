@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import TalkiesError
 from .calibration import rescaled
 from .kinds import load_predictor
-from .protocols import EarlierRun, LabelProblem, Predictor, Run, Runtime
+from .protocols import EarlierRun, LabelProblem, Predictor, Run
 
 
 def predictor_for(problem: LabelProblem, earlier: EarlierRun, run: Run) -> Predictor:
@@ -16,12 +16,14 @@ def predictor_for(problem: LabelProblem, earlier: EarlierRun, run: Run) -> Predi
     ):
         if theirs != ours:
             raise TalkiesError(f"{earlier.folder.parent} was trained with other {name}: {theirs}, not {ours}.")
-    return load_predictor(earlier.kind, earlier.folder, Runtime(run.trainer.device))
+    return load_predictor(earlier.kind, earlier.folder, run.trainer.runtime)
 
 
 def soft_targets(problem: LabelProblem, run: Run, teacher: str | None, weight: float) -> np.ndarray:
     if not teacher:
         return problem.truth.astype(np.float32)
+    if weight > 1:
+        raise TalkiesError(f"model.teacher_weight is a share, from 0 to 1, not {weight:g}.")
     earlier = run.open_earlier(teacher)
     taught = predictor_for(problem, earlier, run).predict(problem.texts)[:, : len(problem.labels)]
     taught = rescaled(taught, *earlier.calibration)

@@ -3,18 +3,20 @@
 from ..errors import TalkiesError
 from ..training import loop
 from ..training.checkpoints import load_checkpoint
+from ..training.lora import adapted
 from ..training.objective import Objective
 from .protocols import Run
 
 
 def train(objective: Objective, run: Run) -> None:
     """The network ends with its best weights, or with those of the run's checkpoint."""
-    if run.checkpoint:
-        progress = load_checkpoint(run.checkpoint, objective.network)
-        if progress.data != objective.examples.fingerprint:
-            raise TalkiesError(f"The training data has changed since {run.checkpoint} was written.")
-    else:
-        progress = loop.fit(objective, run.trainer, run.seed, run.folder)
+    with adapted(objective.encoder, run.trainer.lora_rank, run.seed):
+        if run.checkpoint:
+            progress = load_checkpoint(run.checkpoint, objective.network)
+            if progress.data != objective.examples.fingerprint:
+                raise TalkiesError(f"The training data has changed since {run.checkpoint} was written.")
+        else:
+            progress = loop.fit(objective, run.trainer, run.seed, run.folder, run.tracker)
     run.notes["training"] = {
         "steps": progress.step,
         "tokens": progress.tokens,

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..inference.export import Manifest
+from .hub import front_matter, recipes
 
 NO_TERMS = "The data's terms were not stated. They may limit how this model can be used."
 HEADLINE = {
@@ -52,7 +53,8 @@ def model_card(manifest: Manifest, metrics: dict[str, Any], model_settings: dict
         ]
         extra = f"\n## Extra labels\n\n{aligned([['Label', 'Test documents', 'F1', 'AP'], *rows])}\n"
     folds = f" The scores pool {data['folds']} folds, and this model is the first fold's." * bool(data["folds"])
-    return f"""# {metrics["name"]}
+    header = front_matter(model_settings, manifest.languages, "portable" in metrics)
+    return f"""{header}# {metrics["name"]}
 
 A talkies model of the kind `{manifest.kind}`. Use it with `talkies classify --model THIS_FOLDER FILE`.
 
@@ -73,7 +75,7 @@ Brackets hold 95% bootstrap intervals.{folds}
 
 - It reads texts in `{", ".join(manifest.languages)}`, and declines texts under {manifest.min_words} words.
 - Cleaning: {cleaning}.
-{onnx}
+{onnx}{recipes(metrics)}
 ## Settings
 
 {settings or "None."}

@@ -28,17 +28,39 @@ class Progress:
 
 
 def save_checkpoint(
-    path: Path, network: torch.nn.Module, progress: Progress, optimizer: torch.optim.Optimizer | None = None
+    path: Path,
+    network: torch.nn.Module,
+    progress: Progress,
+    optimizer: torch.optim.Optimizer | None = None,
+    scaler: torch.amp.GradScaler | None = None,
 ) -> None:
     tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
     for index, state in optimizer.state_dict()["state"].items() if optimizer else ():
         tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in state.items()}
     metadata = {"format_version": str(FORMAT_VERSION), "progress": json.dumps(asdict(progress))}
+    if scaler:
+        metadata["scaler"] = json.dumps(scaler.state_dict())
     with atomic_path(path) as partial:
-        save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, partial, metadata)
+        save_file(_untied(tensors), partial, metadata)
 
 
-def load_checkpoint(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer | None = None) -> Progress:
+def _untied(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """safetensors refuses two names for the same memory, as T5's embeddings have."""
+    untied = {}
+    seen = set()
+    for name, tensor in tensors.items():
+        address = tensor.untyped_storage().data_ptr()
+        untied[name] = (tensor.clone() if address in seen else tensor).cpu().contiguous()
+        seen.add(address)
+    return untied
+
+
+def load_checkpoint(
+    path: Path,
+    network: torch.nn.Module,
+    optimizer: torch.optim.Optimizer | None = None,
+    scaler: torch.amp.GradScaler | None = None,
+) -> Progress:
     weights: dict[str, torch.Tensor] = {}
     moments: dict[int, dict[str, torch.Tensor]] = {}
     try:
@@ -58,4 +80,6 @@ def load_checkpoint(path: Path, network: torch.nn.Module, optimizer: torch.optim
         raise TalkiesError(f"Cannot load the checkpoint {path}: {str(error)[:300]}") from error
     if optimizer:
         optimizer.load_state_dict({**optimizer.state_dict(), "state": moments})
+    if scaler and "scaler" in metadata:
+        scaler.load_state_dict(json.loads(metadata["scaler"]))
     return Progress(**json.loads(metadata["progress"]))

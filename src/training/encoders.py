@@ -1,6 +1,7 @@
 """Load and adjust any Hugging Face encoder."""
 
 import logging
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,12 +13,14 @@ import transformers
 import xxhash
 
 from ..errors import TalkiesError
+from .prefixes import text_prefix
 
 Loaded = TypeVar("Loaded")
 
 
 def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> Loaded:
     """The Hub is asked if it can be: from a half-filled cache, transformers makes an empty tokeniser in silence."""
+    os.environ["USE_HUB_KERNELS"] = "0"  # or on a GPU transformers downloads kernels, and runs their code
     transformers.logging.set_verbosity_error()  # unused pretraining heads are expected
     transformers.logging.disable_progress_bar()
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
@@ -41,13 +44,16 @@ def _hub_answers(name: str) -> bool:
 
 
 def load_encoder(
-    name: str | Path, dropout: float | None = None, layers: int | None = None
+    name: str | Path, dropout: float | None = None, layers: int | None = None, prefix: str = "auto"
 ) -> transformers.PreTrainedModel:
     config = from_hub(transformers.AutoConfig.from_pretrained, name)
+    config.text_prefix = text_prefix(prefix, name, config)  # saved with the encoder
     if layers is not None:
         if not 0 < layers <= config.num_hidden_layers:
             raise TalkiesError(f"model.layers is {layers}, but the encoder has {config.num_hidden_layers}.")
         config.num_hidden_layers = layers
+        if getattr(config, "layer_types", None):
+            config.layer_types = config.layer_types[:layers]
     if dropout is not None:
         rates = [key for key, value in config.to_dict().items() if "drop" in key and isinstance(value, float)]
         config.update(dict.fromkeys(rates, float(dropout)))
@@ -55,8 +61,26 @@ def load_encoder(
     auto = transformers.AutoModelForTextEncoding if config.is_encoder_decoder else transformers.AutoModel
     encoder = from_hub(auto.from_pretrained, name, config=config, dtype=torch.float32)
     if getattr(encoder, "pooler", None) is not None:
-        encoder.pooler = None  # never trained here, which distributed training would take for a fault
+        encoder.pooler = None  # never used here
     return encoder
+
+
+def transformer_in(encoder: torch.nn.Module, setting: str) -> transformers.PreTrainedModel:
+    """The encoder itself, or the one inside a sentence-transformers model."""
+    for module in encoder.modules():
+        if isinstance(module, transformers.PreTrainedModel):
+            return module
+    raise TalkiesError(f"{setting} needs a Hugging Face encoder.")
+
+
+def set_dropout(encoder: torch.nn.Module, rate: float) -> None:
+    """For an encoder that is already built. Attention keeps its rate as a plain number."""
+    for module in encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = rate
+        for name, value in vars(module).items():
+            if "drop" in name and isinstance(value, float):
+                setattr(module, name, rate)
 
 
 def layers_of(encoder: torch.nn.Module) -> torch.nn.ModuleList:

@@ -1,115 +1,131 @@
 """The training loop that every neural model shares."""
 
 import logging
-from contextlib import closing, nullcontext
+from contextlib import closing
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
 from accelerate.state import AcceleratorState
-from accelerate.utils import send_to_device
+from accelerate.utils.memory import clear_device_cache
 
 from ..errors import TalkiesError
+from ..processes import all_gather, from_main_process, is_main_process, n_processes, process_index
 from .checkpoints import Progress, load_checkpoint, save_checkpoint
-from .devices import choose_accumulation, choose_device, choose_precision
+from .devices import choose_device, choose_precision, is_out_of_memory
+from .gradients import Backpropagation
+from .lora import ADAPTER_MARK
 from .monitor import DIVERGED, Monitor
-from .objective import Objective, Schedule, micro_batches
+from .objective import Objective, Schedule
+from .passes import Passes
 from .settings import TrainerSettings
-from .speed import attending, speed_up
+from .speed import Accelerated
+from .tracking import Tracker
 
 log = logging.getLogger(__name__)
 
 OUT_OF_MEMORY = (
-    "Out of memory while training. Raise trainer.accumulation (the result stays the same), set "
-    "trainer.gradient_checkpointing=true, or use fewer or shorter chunks."
+    "Out of memory while training, even in the smallest passes that the settings allow. Use fewer or shorter chunks, "
+    "or train fewer weights with trainer.lora_rank=16. trainer.compile=graphs keeps a step in one pass."
 )
 
 
-def fit(objective: Objective, settings: TrainerSettings, seed: int, folder: Path) -> Progress:
+def fit(objective: Objective, settings: TrainerSettings, seed: int, folder: Path, tracker: Tracker | None) -> Progress:
     """Train, from the last checkpoint in `folder` if there is one. The network ends with its best weights."""
-    accelerator = _start(settings)
     try:
-        progress = _run(objective, settings, seed, folder, accelerator)
+        progress = _train(objective, settings, seed, folder, tracker)
     except (MemoryError, RuntimeError) as error:
-        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate memory" in str(error):
+        if is_out_of_memory(error):
             raise TalkiesError(OUT_OF_MEMORY) from error
         raise
-    accelerator.unwrap_model(objective.network, keep_fp32_wrapper=False)
     objective.network.zero_grad()
-    if accelerator.is_main_process:
+    if is_main_process():
         load_checkpoint(folder / "checkpoints/best.safetensors", objective.network)
     return progress
 
 
-def _run(
-    objective: Objective, settings: TrainerSettings, seed: int, folder: Path, accelerator: Accelerator
+def _train(
+    objective: Objective, settings: TrainerSettings, seed: int, folder: Path, tracker: Tracker | None
 ) -> Progress:
-    examples, best, last = (
-        objective.examples,
-        *(folder / f"checkpoints/{n}.safetensors" for n in ("best", "last")),
-    )
-    schedule = Schedule(len(examples), settings.batch_size, seed)
+    network = objective.network
+    schedule = Schedule(len(objective.examples), settings.batch_size, seed)
     total_steps = settings.max_steps or settings.epochs * schedule.steps_per_epoch
-    accumulation = choose_accumulation(
-        settings.accumulation,
-        accelerator.device,
-        settings.batch_size,
-        accelerator.num_processes,
-        examples.tokens_each,
-    )
-    n_tokens = total_steps * settings.batch_size * examples.tokens_each // accelerator.num_processes
-    speed_up(objective.encoder, settings, accelerator.device, n_tokens, accumulation)
-    objective.network.to(accelerator.device).train()
+    backpropagate = _prepare(objective, settings, total_steps)
+    accelerator = backpropagate.accelerator
     optimizer = _adamw(objective, settings)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
-    progress = load_checkpoint(last, objective.network, optimizer) if last.exists() else Progress(examples.fingerprint)
-    if progress.data != examples.fingerprint:
-        raise TalkiesError(f"The training data has changed since {last} was written. Start a new run.")
-    network, optimizer = accelerator.prepare(objective.network, optimizer)
+    last = folder / "checkpoints/last.safetensors"
+    progress = _restore(last, objective, optimizer, accelerator)
+    optimizer = accelerator.prepare_optimizer(optimizer)
 
-    steps = schedule.steps(progress.step, total_steps)
-    with closing(Monitor(accelerator, progress, total_steps, folder / "tensorboard")) as monitor:
-        for batches in micro_batches(examples, steps, accelerator, accumulation):
+    track = tracker.curves(folder, progress.step) if tracker else lambda values, step: None
+    with closing(Monitor(progress, total_steps, track)) as monitor:
+        for share in backpropagate.passes.shares(schedule.steps(progress.step, total_steps)):
             if settings.patience and progress.validations_since_best >= settings.patience:
                 log.info("Stopping early: %d validations brought no gain.", settings.patience)
                 break
-            # Seeding each step is what lets a resumed run draw the same dropout.
-            torch.manual_seed(hash((seed, progress.step, accelerator.process_index)))
-            factor = settings.learning_rate_factor(progress.step, total_steps)
+            lr_factor = settings.learning_rate_factor(progress.step, total_steps)
             for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
-                group["lr"] = peak * factor
-            for batch in batches:
-                syncing = nullcontext() if batch is batches[-1] else accelerator.no_sync(network)
-                with syncing, attending(objective.encoder, settings.attention):
-                    loss = network(**send_to_device(batch, accelerator.device, non_blocking=True))
-                    accelerator.backward(loss / len(batches))
-                monitor.add(batch, loss)
+                group["lr"] = peak * lr_factor
+            loss = backpropagate(share, hash((seed, progress.step, process_index())))
             if settings.clip_norm:
                 accelerator.clip_grad_norm_(network.parameters(), settings.clip_norm)
             optimizer.step()
             optimizer.zero_grad()
-            step = progress.step = progress.step + 1
-            monitor.bar.update()
+            progress.step += 1
+            monitor.stepped(share.batches, loss)
 
+            step = progress.step
             validating = step == total_steps or step % (settings.validate_every * schedule.steps_per_epoch) == 0
             saving = validating or step % (settings.checkpoint_every or total_steps) == 0
             if saving or step % settings.log_every == 0:
-                monitor.flush(settings.lr * factor)
-            if saving:
-                if not all(weights.isfinite().all() for weights in network.parameters()):
-                    raise TalkiesError(DIVERGED.format(step=step, what="value of a weight"))
-                improved = validating and _validate(objective, accelerator, progress, monitor)
-                if accelerator.is_main_process:
-                    if improved:
-                        save_checkpoint(best, objective.network, progress)
-                    save_checkpoint(last, objective.network, progress, optimizer)
-                monitor.restart_clock()
+                monitor.flush(settings.lr * lr_factor)
+            if not saving:
+                continue
+            if not all(weights.isfinite().all() for weights in network.parameters()):
+                raise TalkiesError(DIVERGED.format(step=step, what="value of a weight"))
+            improved = validating and _validate(objective, backpropagate.precision, progress, monitor)
+            if is_main_process():
+                if improved:
+                    save_checkpoint(last.with_stem("best"), network, progress)
+                save_checkpoint(last, network, progress, optimizer, accelerator.scaler)
+            monitor.restart_clock()
     return progress
 
 
-def _validate(objective: Objective, accelerator: Accelerator, progress: Progress, monitor: Monitor) -> bool:
+def _prepare(objective: Objective, settings: TrainerSettings, total_steps: int) -> Backpropagation:
+    device = choose_device(settings.device, training=True)
+    precision = choose_precision(settings.precision, device)
+    AcceleratorState._reset_state(reset_partial_state=True)  # the jobs of a sweep share a process
+    accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="no" if precision == "fp32" else precision)
+    if device.type != "cpu":
+        clear_device_cache(garbage_collection=True)  # of earlier folds and jobs
+    objective.network.to(accelerator.device).train()
+    passes = Passes(objective, settings, accelerator.device, precision)
+    log.info("Training on %d x %s in %s, %d pass(es) a step.", n_processes(), device.type, precision, passes.count)
+    n_tokens = total_steps * settings.batch_size * objective.examples.tokens_each // n_processes()
+    accelerated = Accelerated(objective.encoder, settings, accelerator.device, n_tokens)
+    return Backpropagation(objective, accelerator, precision, passes, accelerated)
+
+
+def _restore(last: Path, objective: Objective, optimizer: torch.optim.Optimizer, accelerator: Accelerator) -> Progress:
+    progress = Progress(objective.examples.fingerprint)
+    if last.exists():
+        progress = load_checkpoint(last, objective.network, optimizer, accelerator.scaler)
+        log.info("Resuming after step %d.", progress.step)
+    if progress.data != objective.examples.fingerprint:
+        raise TalkiesError(f"The training data has changed since {last} was written. Start a new run.")
+    if len(set(all_gather((progress.data, progress.step)))) > 1:
+        raise TalkiesError("The processes differ in their data or checkpoint. Every machine must see the same.")
+    if n_processes() > 1:
+        for tensor in objective.network.state_dict().values():
+            torch.distributed.broadcast(tensor, 0)
+    return progress
+
+
+def _validate(objective: Objective, precision: str, progress: Progress, monitor: Monitor) -> bool:
     objective.network.eval()
-    scores = objective.validate(accelerator)
+    scores = from_main_process(objective.validate(precision))  # all must stop at the same step
     objective.network.train()
     monitor.validated(scores)
     improved = progress.best_score is None or scores["score"] > progress.best_score
@@ -118,23 +134,17 @@ def _validate(objective: Objective, accelerator: Accelerator, progress: Progress
     return improved
 
 
-def _start(settings: TrainerSettings) -> Accelerator:
-    AcceleratorState._reset_state(reset_partial_state=True)  # the jobs of a sweep share a process
-    device = choose_device(settings.device)
-    precision = choose_precision(settings.precision, device)
-    accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="no" if precision == "fp32" else precision)
-    log.info("Training on %d x %s in %s.", accelerator.num_processes, device.type, precision)
-    return accelerator
-
-
 def _adamw(objective: Objective, settings: TrainerSettings) -> torch.optim.Optimizer:
     pretrained = set(objective.encoder.parameters())
     groups: dict[tuple[float, float], list[torch.nn.Parameter]] = {}
-    for weights in objective.network.parameters():
-        if weights.requires_grad:
-            rate = settings.lr if weights in pretrained else settings.head_lr
-            decay = settings.weight_decay if weights.ndim > 1 else 0.0  # not on biases and norms
-            groups.setdefault((rate, decay), []).append(weights)
+    for name, weights in objective.network.named_parameters():
+        if not weights.requires_grad:
+            continue
+        rate = settings.lr if weights in pretrained else settings.head_lr
+        if ADAPTER_MARK in name:
+            rate = settings.lora_lr
+        decay = settings.weight_decay if weights.ndim > 1 else 0.0  # not on biases and norms
+        groups.setdefault((rate, decay), []).append(weights)
     return torch.optim.AdamW(
         [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()],
         fused=True,

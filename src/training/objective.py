@@ -1,13 +1,11 @@
 """What a model hands to the loop."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 import torch
-from accelerate import Accelerator
 
 Batch = dict[str, torch.Tensor]
 
@@ -19,15 +17,23 @@ class Examples(Protocol):
     def __len__(self) -> int: ...
 
     def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
-        """The network's arguments, `input_ids` among them. An example's randomness comes from its seed."""
+        """The network's arguments, with `input_ids` and `targets`. An example's randomness comes from its seed."""
 
 
 @dataclass
 class Objective:
-    network: torch.nn.Module  # called with a batch, returns its mean loss
+    """The network is called with a batch, and returns its mean loss.
+
+    With a `contrastive_loss` it returns a row of embeddings for each example instead, and the loss is called with
+    the embeddings and targets of the whole step.
+    """
+
+    network: torch.nn.Module
     encoder: torch.nn.Module  # the pretrained part of it, which learns at `lr`; the rest has `head_lr`
     examples: Examples
-    validate: Callable[[Accelerator], dict[str, float]]  # `score` is the one to maximise
+    validate: Callable[[str], dict[str, float]]  # given the precision; `score` is the one to maximise
+    count_targets: Callable[[torch.Tensor], int] = len  # how many the mean loss of a batch is over
+    contrastive_loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor] | None = None
 
 
 @dataclass(frozen=True)
@@ -49,33 +55,6 @@ class Schedule:
             epoch, place = divmod(step, self.steps_per_epoch)
             if place == 0 or step == first:
                 random = np.random.default_rng([self.seed, epoch])
-                order, seeds = (
-                    np.resize(random.permutation(self.n_examples), shape),
-                    random.integers(2**62, size=shape),
-                )
+                order = np.resize(random.permutation(self.n_examples), shape)
+                seeds = random.integers(2**62, size=shape)
             yield order[place], seeds[place]
-
-
-def micro_batches(
-    examples: Examples,
-    steps: Iterator[tuple[np.ndarray, np.ndarray]],
-    accelerator: Accelerator,
-    accumulation: int,
-) -> Iterator[list[Batch]]:
-    """This process's share of each step, made and pinned one step ahead in another thread."""
-
-    def prepare() -> list[Batch]:
-        if (step := next(steps, None)) is None:
-            return []
-        mine = (part.reshape(accelerator.num_processes, accumulation, -1)[accelerator.process_index] for part in step)
-        batches = list(map(examples.batch, *mine))
-        if accelerator.device.type != "cuda":
-            return batches
-        with torch.cuda.device(accelerator.device):  # a new thread starts on GPU 0
-            return [{name: tensor.pin_memory() for name, tensor in batch.items()} for batch in batches]
-
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(prepare)
-        while batches := coming.result():
-            coming = thread.submit(prepare)
-            yield batches

@@ -10,6 +10,8 @@ import numpy as np
 from ..data.fingerprints import code_fingerprint, fingerprint
 from ..features.word_vectors import WordVectors, unit_length
 from ..features.words import hash_words
+from .prefixes import text_prefix
+from .settings import Runtime
 
 _ENGLISH_WORDS = 30_000
 
@@ -17,8 +19,10 @@ _ENGLISH_WORDS = 30_000
 class SentenceVectors:
     """torch is imported when the model is first used."""
 
-    def __init__(self, name: str | Path, device: str = "auto") -> None:
-        self.name, self.device = name, device
+    def __init__(self, name: str | Path, runtime: Runtime, prefix: str = "auto") -> None:
+        self.name = name
+        self.runtime = runtime
+        self.prefix = text_prefix(prefix, name)
 
     @cached_property
     def model(self) -> Any:
@@ -27,23 +31,41 @@ class SentenceVectors:
         from .devices import choose_device
         from .encoders import from_hub
 
-        return from_hub(SentenceTransformer, self.name, device=str(choose_device(self.device))).eval()
+        model = from_hub(SentenceTransformer, self.name, device="cpu")
+        if self.prefix:  # as its default prompt, it is saved with the model
+            model.prompts["prefix"] = self.prefix
+            model.default_prompt_name = "prefix"
+        return model.to(choose_device(self.runtime.device)).eval()
+
+    @property
+    def prompt(self) -> str:
+        """What the model puts before each text: our prefix, or its own."""
+        return self.model.prompts.get(self.model.default_prompt_name) or ""
 
     @cached_property
     def fingerprint(self) -> str:
         from .encoders import weights_fingerprint
 
-        return weights_fingerprint(self.model)
+        return fingerprint(weights_fingerprint(self.model), self.prompt, self.runtime.precision)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width], of length 1."""
         from .devices import inferring
 
         places = {text: i for i, text in enumerate(dict.fromkeys(texts))}  # "Yes." is said many times
-        with inferring(self.model.device):
-            batch_size = 32 if self.model.device.type == "cpu" else 512
-            vectors = self.model.encode(list(places), batch_size=batch_size, convert_to_tensor=True)
+        with inferring(self.model.device, self.runtime.precision):
+            vectors = self._encode(list(places), 32 if self.model.device.type == "cpu" else 512)
         return unit_length(vectors.float().cpu().numpy())[[places[text] for text in texts]]
+
+    def _encode(self, texts: list[str], batch_size: int) -> Any:
+        from .devices import is_out_of_memory
+
+        try:
+            return self.model.encode(texts, batch_size=batch_size, convert_to_tensor=True)
+        except (MemoryError, RuntimeError) as error:
+            if batch_size == 1 or not is_out_of_memory(error):
+                raise
+        return self._encode(texts, batch_size // 2)
 
     def save(self, folder: Path) -> None:
         self.model.save(str(folder), create_model_card=False)

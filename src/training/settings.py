@@ -1,8 +1,20 @@
-"""Settings of the training loop. `conf/trainer/default.yaml` explains each."""
+"""Settings of training and of predicting. `conf/trainer/default.yaml` explains each."""
 
 from dataclasses import dataclass
 
 from ..errors import TalkiesError, check_choice
+
+_COUNTS = ("epochs", "batch_size", "validate_every", "log_every")
+_OPTIONAL_COUNTS = ("max_steps", "patience", "checkpoint_every", "lora_rank")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where and how a neural model predicts. Other models have only one way."""
+
+    device: str = "auto"
+    backend: str = "auto"
+    precision: str = "auto"
 
 
 @dataclass(frozen=True)
@@ -25,16 +37,28 @@ class TrainerSettings:
     checkpoint_every: int | None
     log_every: int
     attention: str | None = None
+    lora_rank: int | None = None
+    lora_lr: float = 5e-4
+    tracker: str = "tensorboard"
 
     def __post_init__(self) -> None:
-        check_choice("trainer.device", self.device, ["auto", "cpu", "cuda"])
+        check_choice("trainer.device", self.device, ["auto", "cpu", "cuda", "mps"])
         check_choice("trainer.precision", self.precision, ["auto", "fp32", "bf16", "fp16"])
         check_choice("trainer.compile", self.compile, ["auto", True, False, "graphs"])
-        unset = {"max_steps": None, "patience": None, "checkpoint_every": None, "accumulation": "auto"}
-        for name in ("epochs", "batch_size", "validate_every", "log_every", *unset):
-            value = getattr(self, name)
-            if not (isinstance(value, int) and value > 0) and value != unset.get(name, 1):
+        check_choice("trainer.tracker", self.tracker, ["tensorboard", "mlflow", "wandb"])
+        counts = {name: getattr(self, name) for name in _COUNTS}
+        counts |= {name: getattr(self, name) for name in _OPTIONAL_COUNTS if getattr(self, name) is not None}
+        if self.accumulation != "auto":
+            counts["accumulation"] = self.accumulation
+        for name, value in counts.items():
+            if not (isinstance(value, int) and value > 0):
                 raise TalkiesError(f"trainer.{name} must be a whole number above 0, not {value!r}.")
+        if self.warmup > 1:
+            raise TalkiesError(f"trainer.warmup is a share of the steps, from 0 to 1, not {self.warmup:g}.")
+
+    @property
+    def runtime(self) -> Runtime:
+        return Runtime(self.device, precision=self.precision)
 
     def learning_rate_factor(self, step: int, total_steps: int) -> float:
         """Linear warm-up, then linear decay."""

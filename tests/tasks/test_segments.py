@@ -18,6 +18,7 @@ from talkies import Segmenter
 from talkies.data.propositions import Proposition
 from talkies.features.words import split_words
 from talkies.models.extraction.weights import weight_step
+from talkies.models.protocols import Runtime
 from talkies.tasks.propositions import match, sentence_scores
 
 TILING = ["+experiment=segment_tiling", f"model.encoder={TINY_ENCODER}", "model.w=0", "model.k=[2,4]"]
@@ -139,7 +140,7 @@ def test_the_tagger_learns_and_never_from_a_held_out_sentence(tagger_run):
 
 def test_propositions_weigh_the_words_of_tiling(tagger_run, films, tmp_path):
     text = "¶ the dog saw a cat today .\n\nit's Zoë’s 3rd—try"
-    [row] = weight_step(tagger_run / "export/model", "cpu").compute([text])
+    [row] = weight_step(tagger_run / "export/model", Runtime("cpu")).compute([text])
     assert row["weights"][:6].tolist() == [1, 1, 1, 1, 1, 0]
     assert len(row["weights"]) == len(split_words(text))
     run = train(

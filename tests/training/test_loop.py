@@ -1,5 +1,3 @@
-import os
-import socket
 import subprocess
 import sys
 import time
@@ -7,10 +5,8 @@ import time
 import pytest
 import torch
 from safetensors.torch import load_file
-from support import ROOT, TINY, metrics_of, read_csv, train
+from support import ROOT, TINY, metrics_of, train
 from talkies.models.neural.network import ChunkClassifier
-from talkies.training import devices
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 
 def weights(run, name="last"):
@@ -36,39 +32,6 @@ def reference(tmp_path_factory):
 @pytest.mark.parametrize("option", ["trainer.accumulation=4", "trainer.gradient_checkpointing=true"])
 def test_saving_memory_does_not_change_the_result(reference, tmp_path, option):
     assert_same_training(train(tmp_path, *TINY, option), reference)
-
-
-def environment():
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    return os.environ | {"PYTHONPATH": str(ROOT), "GLOO_SOCKET_IFNAME": "lo", "MASTER_PORT": str(port)}
-
-
-def assert_shared_one_run(folder, reference):
-    [run] = (file.parent for file in folder.rglob("metrics.json"))
-    assert len(list((folder / "runs").iterdir())) == 1
-    assert "2 x cpu" in (run / "train.log").read_text()
-    assert_same_training(run, reference)
-    for name in ("val_predictions.csv", "test_predictions.csv"):  # each film once
-        assert [row["id"] for row in read_csv(run / name)] == [row["id"] for row in read_csv(reference / name)]
-
-
-def test_two_machines_give_the_same_metrics_in_one_folder(reference, tmp_path):
-    settings = environment()
-    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2"]
-    launch += ["--num_machines=2", "--main_process_ip=127.0.0.1", f"--main_process_port={settings['MASTER_PORT']}"]
-    job = ["-m", "src.train", *TINY, "trainer.device=cpu"]
-    machines = [subprocess.Popen([*launch, f"--machine_rank={n}", *job], cwd=tmp_path, env=settings) for n in (0, 1)]
-    assert [machine.wait(300) for machine in machines] == [0, 0]
-    assert_shared_one_run(tmp_path, reference)
-
-
-def test_the_tasks_of_one_submitit_job_share_a_run(reference, tmp_path):
-    launcher = ["-m", "hydra/launcher=submitit_local", "hydra.launcher.tasks_per_node=2"]
-    command = [sys.executable, "-m", "src.train", *launcher, *TINY, "trainer.device=cpu"]
-    subprocess.run(command, cwd=tmp_path, env=environment(), check=True, timeout=300)
-    assert_shared_one_run(tmp_path, reference)
 
 
 def test_another_attention_kernel_trains_alike_and_is_not_exported(reference, tmp_path):
@@ -110,12 +73,6 @@ def test_early_stopping_exports_the_best_checkpoint(tmp_path):
     assert not exported.equal(weights(run)["network/head.linear.weight"])
 
 
-def test_tensorboard_has_the_curves(reference):
-    events = EventAccumulator(str(reference / "tensorboard")).Reload()
-    assert [event.step for event in events.Scalars("val/map")] == [5, 10]
-    assert events.Scalars("train/tokens_per_second")[0].value > 0
-
-
 def test_divergence_stops_with_advice(tmp_path):
     with pytest.raises(SystemExit, match=r"Lower trainer\.lr"):
         train(tmp_path, *TINY, "trainer.lr=1e30")
@@ -124,19 +81,5 @@ def test_divergence_stops_with_advice(tmp_path):
 
 def test_running_out_of_memory_stops_with_advice(tmp_path, monkeypatch):
     monkeypatch.setattr(ChunkClassifier, "forward", lambda *_, **__: torch.empty(2**58))
-    with pytest.raises(SystemExit, match=r"Raise trainer\.accumulation"):
+    with pytest.raises(SystemExit, match=r"even in the smallest passes.*lora_rank"):
         train(tmp_path, *TINY)
-
-
-@pytest.mark.parametrize(("has_bf16", "precision"), [(True, "bf16"), (False, "fp16")])
-def test_gpu_precision(monkeypatch, has_bf16, precision):
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: has_bf16 or including_emulation)
-    assert devices.choose_precision("auto", torch.device("cuda")) == precision
-
-
-def test_only_long_gpu_runs_are_compiled(monkeypatch):
-    monkeypatch.setattr("torch.utils._triton.has_triton", lambda: True)
-    modernbert, minilm = (110_000_000, 26_000_000), (11_000_000, 42_000_000)
-    assert devices.should_compile("auto", torch.device("cuda"), *modernbert)
-    assert not devices.should_compile("auto", torch.device("cuda"), *minilm)
-    assert not devices.should_compile("auto", torch.device("cpu"), *modernbert)

@@ -29,18 +29,27 @@ class TaggerModel:
     encoder: str
     chunk_length: int
     dropout: float | None
+    prefix: str = ""
 
     def fit(self, problem: TaggingProblem, run: Run) -> Tagger:
         torch.manual_seed(run.seed)
-        tagger = Tagger(TokenScorer(self.encoder, len(TAGS), self.chunk_length, self.dropout))
+        tagger = Tagger(
+            TokenScorer(
+                self.encoder, len(TAGS), self.chunk_length, run.trainer.runtime, self.dropout, prefix=self.prefix
+            )
+        )
         network, examples = WithLoss(tagger.scorer, _loss), _Examples(tagger, problem)
-        train(Objective(network, tagger.scorer.encoder, examples, lambda _: problem.validate(tagger)), run)
-        tagger.scorer.ready(run.trainer.device)
+        train(Objective(network, tagger.scorer.encoder, examples, lambda _: problem.validate(tagger), _count_tags), run)
+        tagger.scorer.ready()
         return tagger
 
 
 def _loss(logits: Tensor, targets: Tensor) -> Tensor:
     return torch.nn.functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), ignore_index=_NO_TAG)
+
+
+def _count_tags(targets: Tensor) -> int:
+    return int((targets != _NO_TAG).sum())
 
 
 class _Examples:

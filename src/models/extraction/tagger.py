@@ -102,4 +102,4 @@ class Tagger:
 
 
 def load(folder: Path, runtime: Runtime) -> Tagger:
-    return Tagger(TokenScorer.load(folder, runtime.device))
+    return Tagger(TokenScorer.load(folder, runtime))

@@ -17,10 +17,12 @@ from .tagger import Tagger, load
 _WORD_OR_MARK = re.compile(r"['’]?[^\W_]+|\S")
 
 
-def weight_step(folder: Path, device: str) -> Step:
+def weight_step(folder: Path, runtime: Runtime) -> Step:
     """Its `weights` go with the words of `split_words`."""
-    weigh = partial(_weigh, load(folder, Runtime(device)))
-    return Step("extracting", weigh, {"weights": "float32[]"}, folder_fingerprint(folder), parallel=False)
+    weigh = partial(_weigh, load(folder, runtime))
+    return Step(
+        "extracting", weigh, {"weights": "float32[]"}, (folder_fingerprint(folder), runtime.precision), parallel=False
+    )
 
 
 def _weigh(tagger: Tagger, texts: list[str]) -> list[Row]:

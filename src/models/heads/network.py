@@ -10,20 +10,31 @@ from torch import Tensor, nn
 from transformers import AutoTokenizer
 
 from ...data.chunks import Chunking
-from ...training.devices import batch_tokens, choose_device, inferring
+from ...training.devices import apply_to_batch, batch_tokens, choose_device, inferring
 from ...training.encoders import from_hub, load_encoder
+from ...training.settings import Runtime
 from ..neural.tokenising import tokenizer_and_chunking
 
 
 class TokenScorer(nn.Module):
     def __init__(
-        self, name: str | Path, n_outputs: int, length: int, dropout: float | None = None, layers: int | None = None
+        self,
+        name: str | Path,
+        n_outputs: int,
+        length: int,
+        runtime: Runtime,
+        dropout: float | None = None,
+        layers: int | None = None,
+        prefix: str = "auto",
     ) -> None:
         super().__init__()
-        self.encoder = load_encoder(name, dropout, layers)
+        self.runtime = runtime
+        self.encoder = load_encoder(name, dropout, layers, prefix)
         self.pretrained_tokenizer = from_hub(AutoTokenizer.from_pretrained, name)
         positions = getattr(self.encoder.config, "max_position_embeddings", None)
-        self.tokenizer, self.chunking = tokenizer_and_chunking(self.pretrained_tokenizer, positions, length, None, None)
+        self.tokenizer, self.chunking = tokenizer_and_chunking(
+            self.pretrained_tokenizer, positions, length, self.encoder.config.text_prefix
+        )
         self.head = nn.Linear(self.encoder.config.hidden_size, n_outputs)
         nn.init.zeros_(self.head.weight)
         self.register_buffer("length", torch.tensor(length))
@@ -45,14 +56,14 @@ class TokenScorer(nn.Module):
         device, skipped = self.head.weight.device, len(self.chunking.prefix)
         scores: dict[int, np.ndarray] = {}
         for rows in self.chunking.batches(windows, batch_tokens(device)):
-            batch = stacked(self.chunking, [windows[row] for row in rows])
-            with inferring(device):
-                outputs = self(**{name: tensor.to(device) for name, tensor in batch.items()}).cpu().numpy()
+            batch = self.chunking.stack([windows[row] for row in rows])
+            with inferring(device, self.runtime.precision):
+                outputs = apply_to_batch(self, batch, device).cpu().numpy()
             scores |= {row: out[skipped : skipped + len(windows[row])] for row, out in zip(rows, outputs, strict=True)}
         return [scores[row] for row in range(len(windows))]
 
-    def ready(self, device: str) -> "TokenScorer":
-        return self.to(choose_device(device)).eval()
+    def ready(self) -> "TokenScorer":
+        return self.to(choose_device(self.runtime.device)).eval()
 
     def save(self, folder: Path) -> None:
         self.encoder.save_pretrained(folder / "encoder")
@@ -60,11 +71,11 @@ class TokenScorer(nn.Module):
         save_file({**self.head.state_dict(), "length": self.get_buffer("length")}, folder / "head.safetensors")
 
     @classmethod
-    def load(cls, folder: Path, device: str) -> "TokenScorer":
+    def load(cls, folder: Path, runtime: Runtime) -> "TokenScorer":
         head = load_file(folder / "head.safetensors")
-        scorer = cls(folder / "encoder", len(head["bias"]), int(head.pop("length")))
+        scorer = cls(folder / "encoder", len(head["bias"]), int(head.pop("length")), runtime)
         scorer.head.load_state_dict(head)
-        return scorer.ready(device)
+        return scorer.ready()
 
 
 class WithLoss(nn.Module):

@@ -46,7 +46,7 @@ class Blend:
         if len(self.runs) < 2:
             raise TalkiesError("A blend needs two or more runs: 'model.runs=[RUN_A,RUN_B]'.")
         earlier = [run.open_earlier(path, "level") for path in self.runs]
-        members = [load_predictor(e.kind, e.folder, Runtime(run.trainer.device)).rater for e in earlier]
+        members = [load_predictor(e.kind, e.folder, run.trainer.runtime).rater for e in earlier]
         ratings = np.stack([member.rate(problem.held_back) for member in members], 1)
         start = [0, *[1 / len(members)] * len(members)]
         offset, *weights = minimize(lambda w: -problem.validate(w[0] + ratings @ w[1:])["score"], start).x.tolist()

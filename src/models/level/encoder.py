@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from tokenizers import Tokenizer
+from tokenizers.processors import TemplateProcessing
 from torch import Tensor
 from torch.export import Dim
 
+from ...data.chunks import Chunking
 from ...data.fingerprints import fingerprint
 from ...features.tokens import token_step
 from ...training.encoders import freeze_lower_layers
@@ -36,7 +38,7 @@ class EncoderRater:
 
 
 def load(folder: Path, runtime: Runtime) -> EncoderRater:
-    return EncoderRater(TokenScorer.load(folder, runtime.device))
+    return EncoderRater(TokenScorer.load(folder, runtime))
 
 
 @dataclass
@@ -47,19 +49,25 @@ class EncoderModel:
     frozen_layers: int | None
     dropout: float | None
     small: bool
+    prefix: str = ""
 
     def fit(self, problem: RatingProblem, run: Run) -> Rater:
         torch.manual_seed(run.seed)
-        rater = EncoderRater(scorer := TokenScorer(self.encoder, 1, self.chunk_length, self.dropout, self.layers))
+        scorer = TokenScorer(
+            self.encoder, 1, self.chunk_length, run.trainer.runtime, self.dropout, self.layers, self.prefix
+        )
+        rater = EncoderRater(scorer)
         scorer.head.bias.data.fill_(problem.difficulty.mean())
         if self.frozen_layers is not None:
             freeze_lower_layers(scorer.encoder, self.frozen_layers)
+        if self.small:
+            _made_small(scorer)  # an encoder that ONNX cannot hold fails now, not after training
 
         def validate(_: object) -> dict[str, float]:
             return problem.validate(rater.rate(problem.held_back))
 
         train(Objective(WithLoss(scorer, _loss), scorer.encoder, _Examples(rater, problem), validate), run)
-        scorer.ready("cpu" if self.small else run.trainer.device)
+        scorer.ready()
         return _made_small(scorer) if self.small else rater
 
 
@@ -69,7 +77,16 @@ def _made_small(scorer: TokenScorer) -> OnnxRater:
     inputs = {"input_ids": torch.ones((1, 8), dtype=torch.long)}
     tokenizer = Tokenizer.from_str(scorer.tokenizer.to_str())
     tokenizer.enable_truncation(scorer.chunking.length)
-    return OnnxRater(small_graph(scorer, inputs, {1: Dim.DYNAMIC}, four_bit_words=True), tokenizer.to_str())
+    tokenizer.post_processor = _framing(scorer.chunking)
+    graph = small_graph(scorer.cpu().eval(), inputs, {1: Dim.DYNAMIC}, four_bit_words=True)
+    return OnnxRater(graph, tokenizer.to_str())
+
+
+def _framing(chunking: Chunking) -> TemplateProcessing:
+    """Puts the special tokens and the text prefix around a text, as training did."""
+    special = [(f"[{id}]", id) for id in {*chunking.prefix, *chunking.suffix}]
+    template = [*(f"[{id}]" for id in chunking.prefix), "$A", *(f"[{id}]" for id in chunking.suffix)]
+    return TemplateProcessing(single=template, special_tokens=special)
 
 
 def _loss(outputs: Tensor, targets: Tensor) -> Tensor:

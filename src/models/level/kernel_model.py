@@ -86,5 +86,5 @@ class KernelModel:
             earlier = run.open_earlier(self.word_levels, "words")
             describer.word_levels = load_predictor(earlier.kind, earlier.folder, Runtime())
         if self.encoder:
-            describer.vectors = SentenceVectors(self.encoder, run.trainer.device).english_vectors(96, smoothing=1e-3)
+            describer.vectors = SentenceVectors(self.encoder, run.trainer.runtime).english_vectors(96, smoothing=1e-3)
         return describer

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from accelerate import Accelerator
-from accelerate.utils import gather_object
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
@@ -14,6 +12,7 @@ from ...data.chunks import Chunking
 from ...data.fingerprints import fingerprint
 from ...errors import TalkiesError
 from ...features.tokens import token_step
+from ...processes import all_gather, n_processes, process_index
 from ...training.encoders import freeze_lower_layers
 from ...training.objective import Objective
 from ..protocols import EarlierRun, LabelProblem, Run
@@ -48,13 +47,16 @@ class FinetunedEncoder:
     teacher: str | None
     teacher_weight: float
     onnx: bool
+    layers: int | None = None
+    prefix: str = ""
+    tunes_on_validation = True
 
     def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
         network, tokenizer, chunking = self.build(problem, run)
         train(self.objective(problem, run, network, tokenizer, chunking), run)
         examples = onnx_examples(problem.validation_texts, tokenizer) if self.onnx else []
-        engine = TorchEngine.for_inference(network.encoder, network.head, run.trainer.device)
-        return FittedEncoder(tokenizer, chunking, engine, run, examples)
+        engine = TorchEngine.for_inference(network.encoder, network.head, run.trainer.runtime)
+        return FittedEncoder(tokenizer, chunking, engine, run, examples, network.encoder.model.config.text_prefix)
 
     def build(self, problem: LabelProblem, run: Run) -> tuple[ChunkClassifier, Tokenizer, Chunking]:
         if self.chunks_per_text < 1:
@@ -64,10 +66,15 @@ class FinetunedEncoder:
         if earlier and earlier.kind != ChunkedPredictor.kind:
             raise TalkiesError(f"model.init_from needs a neural run, and {self.init_from} is {earlier.kind}.")
         source = earlier.folder / "encoder" if earlier else self.encoder
-        encoder = MeanOfTokens(source, self.dropout)
+        encoder = MeanOfTokens(source, self.dropout, self.layers, self.prefix)
         positions = getattr(encoder.model.config, "max_position_embeddings", None)
         tokenizer, chunking = tokenizer_and_chunking(
-            encoder.tokenizer, positions, self.chunk_length, self.max_tokens, self.max_chunks
+            encoder.tokenizer,
+            positions,
+            self.chunk_length,
+            encoder.model.config.text_prefix,
+            self.max_tokens,
+            self.max_chunks,
         )
         if self.frozen_layers is not None:
             freeze_lower_layers(encoder.model, self.frozen_layers)
@@ -88,13 +95,12 @@ class FinetunedEncoder:
     ) -> Objective:
         held_back = problem.validation_texts
 
-        def validate(accelerator: Accelerator) -> dict[str, float]:
-            shares = np.array_split(np.arange(len(held_back)), accelerator.num_processes)
-            mine = held_back.select(shares[accelerator.process_index])
-            precision = accelerator.mixed_precision.replace("no", "fp32")
-            engine = TorchEngine(network.encoder, network.head, accelerator.device, precision)
+        def validate(precision: str) -> dict[str, float]:
+            shares = np.array_split(np.arange(len(held_back)), n_processes())
+            mine = held_back.select(shares[process_index()])
+            engine = TorchEngine(network.encoder, network.head, network.head.linear.weight.device, precision)
             probabilities = ChunkedPredictor(tokenizer, chunking, engine).predict(mine)
-            return problem.validate(np.array(gather_object(list(probabilities))))
+            return problem.validate(np.array([row for share in all_gather(probabilities) for row in share]))
 
         rows = problem.texts.derive(token_step(tokenizer))
         targets = soft_targets(problem, run, self.teacher, self.teacher_weight)

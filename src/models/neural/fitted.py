@@ -11,6 +11,8 @@ from ...data.texts import Row
 from ...features.tokens import token_step
 from ..protocols import Run
 from .predictor import ChunkedPredictor
+from .sentence_modules import add_modules
+from .torch_engine import TorchEngine
 
 _N_CHECKED = 8
 
@@ -22,14 +24,18 @@ def onnx_examples(texts: StoredTexts, tokenizer: Tokenizer) -> list[Row]:
 
 @dataclass
 class FittedEncoder(ChunkedPredictor):
-    """Saving it makes the ONNX models too."""
+    """Its export also serves ONNX Runtime and sentence-transformers."""
 
     run: Run
     onnx_examples: Sequence[Row]  # empty for no ONNX
+    text_prefix: str
 
-    def save(self, folder: Path) -> None:
-        super().save(folder)
+    def publish(self, folder: Path, calibration: tuple[float, float]) -> None:
+        """Add to the saved model what other libraries need. They get the calibration folded into the head."""
+        assert isinstance(self.engine, TorchEngine)
+        add_modules(folder, self.engine, self.chunking.length, self.text_prefix, calibration)
+        self.run.notes["portable"] = {"pooling": self.engine.head.pooling}
         if self.onnx_examples:
             from .onnx_export import add_onnx
 
-            self.run.notes["onnx_difference"] = add_onnx(folder, self.onnx_examples)
+            self.run.notes["onnx_difference"] = add_onnx(folder, self.onnx_examples, calibration)

@@ -8,6 +8,7 @@ import torch
 from ...data.texts import Row, Step, Texts
 from ...features.tokens import token_step
 from ...training.encoders import weights_fingerprint
+from ...training.prefixes import text_prefix
 from ..logistic import fit_logistic
 from ..protocols import LabelProblem, Run
 from .fitted import FittedEncoder, onnx_examples
@@ -44,20 +45,26 @@ class FrozenEncoder:
     c: float
     balanced: bool
     onnx: bool
+    prefix: str = ""
 
     def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
         encoder = SentenceEncoder(self.encoder)
+        prefix = text_prefix(self.prefix, self.encoder)
+        if self.prefix == "auto" and not prefix:
+            prefix = encoder.model.prompts.get(encoder.model.default_prompt_name) or ""
         tokenizer, chunking = tokenizer_and_chunking(
             encoder.model.tokenizer,
             encoder.model.max_seq_length,
             self.chunk_length,
+            prefix,
             self.max_tokens,
             self.max_chunks,
         )
         head = Head(encoder.width, len(problem.labels), "mean")
-        engine = TorchEngine.for_inference(encoder, head, run.trainer.device)
+        engine = TorchEngine.for_inference(encoder, head, run.trainer.runtime)
         examples = onnx_examples(problem.texts, tokenizer) if self.onnx else []
-        predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, weights_fingerprint(encoder))
+        key = f"{weights_fingerprint(encoder)} {engine.precision}"
+        predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, prefix, key)
 
         vectors = predictor.embed(problem.texts)
         centre, spread = vectors.mean(0), vectors.std(0) + 1e-6

@@ -18,9 +18,11 @@ class MeanOfTokens(nn.Module):
 
     library = "transformers"
 
-    def __init__(self, name: str | Path, dropout: float | None = None) -> None:
+    def __init__(
+        self, name: str | Path, dropout: float | None = None, layers: int | None = None, prefix: str = "auto"
+    ) -> None:
         super().__init__()
-        self.model = load_encoder(name, dropout)
+        self.model = load_encoder(name, dropout, layers, prefix)
         self.tokenizer = from_hub(AutoTokenizer.from_pretrained, name)
         self.width: int = self.model.config.hidden_size
 

@@ -37,9 +37,8 @@ class OnnxEngine:
 
     def _encode(self, batch: Stacked) -> np.ndarray:
         ids, mask = batch
-        return self.encoder.run(
-            None, {"input_ids": ids, "attention_mask": np.ones_like(ids) if mask is None else mask}
-        )[0]
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids) if mask is None else mask}
+        return self.encoder.run(None, inputs)[-1]  # the chunks' vectors are the last output
 
     def classify(self, vectors: np.ndarray) -> np.ndarray:
         return self.head.run(None, {"vectors": vectors})[0]

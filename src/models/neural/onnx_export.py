@@ -18,6 +18,7 @@ from torch.export import Dim
 from transformers import PreTrainedModel
 
 from ...data.texts import Row
+from ...errors import TalkiesError
 from ..protocols import Runtime
 from .onnx_engine import HEAD_FILE, OnnxEngine
 from .predictor import ONNX_FILES, load
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 TOLERANCE = {"onnx": 1e-3, "int8": 0.1}  # the largest change in any probability
 
 
-def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
+def add_onnx(folder: Path, examples: Sequence[Row], calibration: tuple[float, float]) -> dict[str, float]:
     """The largest difference from torch of each backend that was kept."""
     log.info("Exporting to ONNX.")
     reference = load(folder, Runtime("cpu", "torch"))
@@ -48,7 +49,7 @@ def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
     differences = dict.fromkeys(ONNX_FILES, math.inf)
     try:
         with _quiet():
-            _write(reference.engine, folder)
+            _write(reference.engine, calibration, folder)
             differences["onnx"] = difference(fp32)
             for quantise in (_quantise_matrices, _quantise_by_block):
                 quantise(fp32, int8)
@@ -64,30 +65,54 @@ def add_onnx(folder: Path, examples: Sequence[Row]) -> dict[str, float]:
     return kept
 
 
-def _write(engine: TorchEngine, folder: Path) -> None:
+class _WholeFilm(torch.nn.Module):
+    """All of a document's chunks -> its calibrated probabilities [labels], and the chunks' vectors."""
+
+    def __init__(self, engine: TorchEngine, calibration: tuple[float, float]) -> None:
+        super().__init__()
+        self.encoder = engine.encoder
+        self.head = engine.head
+        self.slope, self.offset = calibration
+
+    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        vectors = self.encoder(input_ids, attention_mask)
+        return (self.slope * self.head(vectors) + self.offset).sigmoid(), vectors
+
+
+def _write(engine: TorchEngine, calibration: tuple[float, float], folder: Path) -> None:
     for module in engine.encoder.modules():
         if isinstance(module, PreTrainedModel):  # the fused kernel becomes a graph that checks every weight for NaN
             module.set_attn_implementation("eager")
-    ids, mask = torch.ones((3, 8), dtype=torch.long), torch.ones((3, 8), dtype=torch.long)
+    ids = torch.ones((3, 8), dtype=torch.long)
+    mask = torch.ones((3, 8), dtype=torch.long)
     mask[0, -2:] = 0  # tracing a full mask would drop the masking
-    any_shape = {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
-    graphs = [
-        (engine.encoder, {"input_ids": ids, "attention_mask": mask}, any_shape, ONNX_FILES["onnx"]),
-        (
-            torch.nn.Sequential(engine.head, torch.nn.Sigmoid()),
-            {"vectors": torch.zeros(3, engine.encoder.width)},
-            {0: Dim.DYNAMIC},
-            HEAD_FILE,
-        ),
-    ]
-    for module, inputs, shape, name in graphs:
-        _write_graph(module.eval(), inputs, shape, folder / name)
+    _write_graph(
+        _WholeFilm(engine, calibration).eval(),
+        {"input_ids": ids, "attention_mask": mask},
+        {0: Dim.DYNAMIC, 1: Dim.DYNAMIC},
+        folder / ONNX_FILES["onnx"],
+        ["probabilities", "vectors"],
+    )
+    # talkies encodes in batches, which need not end where a document does, so it applies the head apart.
+    head = torch.nn.Sequential(engine.head, torch.nn.Sigmoid()).eval()
+    _write_graph(head, {"vectors": torch.zeros(3, engine.encoder.width)}, {0: Dim.DYNAMIC}, folder / HEAD_FILE)
 
 
-def _write_graph(module: torch.nn.Module, inputs: dict[str, torch.Tensor], shape: dict[int, Any], path: Path) -> None:
+def _write_graph(
+    module: torch.nn.Module,
+    inputs: dict[str, torch.Tensor],
+    shape: dict[int, Any],
+    path: Path,
+    outputs: list[str] | None = None,
+) -> None:
     """`shape` names the dimensions that may vary, in every input."""
     program = torch.onnx.export(
-        module, tuple(inputs.values()), input_names=list(inputs), dynamic_shapes=[shape] * len(inputs), verbose=False
+        module,
+        tuple(inputs.values()),
+        input_names=list(inputs),
+        output_names=outputs,
+        dynamic_shapes=[shape] * len(inputs),
+        verbose=False,
     )
     assert program is not None
     for node in program.model.graph.all_nodes():
@@ -101,8 +126,13 @@ def small_graph(
     """The module with int8 weights. An encoder's word table is most of its size, and bears four bits."""
     with tempfile.TemporaryDirectory() as scratch, _quiet():
         exact, small = Path(scratch, "fp32.onnx"), Path(scratch, "int8.onnx")
-        _write_graph(module, inputs, shape, exact)
-        (_quantise_with_four_bit_words if four_bit_words else _quantise_by_tensor)(exact, small)
+        try:
+            _write_graph(module, inputs, shape, exact)
+            (_quantise_with_four_bit_words if four_bit_words else _quantise_by_tensor)(exact, small)
+        except OSError:
+            raise
+        except Exception as error:  # the exporter's errors share no base
+            raise TalkiesError(f"This network cannot be exported to ONNX: {str(error)[:300]}") from error
         return small.read_bytes()
 
 

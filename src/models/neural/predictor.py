@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -81,7 +81,7 @@ def load(folder: Path, runtime: Runtime) -> ChunkedPredictor:
 
 
 def _load_engine(folder: Path, runtime: Runtime) -> Engine:
-    """torch on a GPU; on a CPU ONNX Runtime, which starts and runs faster."""
+    """torch on a GPU; on a CPU ONNX Runtime, which starts and runs faster, unless bf16 is asked for."""
     check_choice("backend", runtime.backend, BACKENDS)
     backend, device = runtime.backend, runtime.device
     if backend == "auto":
@@ -91,11 +91,12 @@ def _load_engine(folder: Path, runtime: Runtime) -> Engine:
             from ...training.devices import choose_device
 
             device = str(choose_device(device))
-        backend = "onnx" if device == "cpu" and (folder / ONNX_FILES["onnx"]).exists() else "torch"
+        exact_on_cpu = device == "cpu" and runtime.precision in {"auto", "fp32"}
+        backend = "onnx" if exact_on_cpu and (folder / ONNX_FILES["onnx"]).exists() else "torch"
     if backend == "torch":
         from .torch_engine import TorchEngine
 
-        return TorchEngine.load(folder, device)
+        return TorchEngine.load(folder, replace(runtime, device=device))
     if device not in {"auto", "cpu"}:
         raise TalkiesError(f"The {backend} backend runs on the CPU only.")
     if not (folder / ONNX_FILES[backend]).exists():

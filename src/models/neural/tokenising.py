@@ -9,7 +9,12 @@ from ...errors import TalkiesError
 
 
 def tokenizer_and_chunking(
-    pretrained: Any, positions: int | None, length: int, max_tokens: int | None, max_chunks: int | None
+    pretrained: Any,
+    positions: int | None,
+    length: int,
+    text_prefix: str,
+    max_tokens: int | None = None,
+    max_chunks: int | None = None,
 ) -> tuple[Tokenizer, Chunking]:
     """From a transformers tokeniser, which the export then does without."""
     longest = min(positions or pretrained.model_max_length, pretrained.model_max_length)
@@ -27,4 +32,7 @@ def tokenizer_and_chunking(
     probe = tokenizer.encode("film")
     words = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
     prefix, suffix = probe.ids[: words[0]], probe.ids[words[-1] + 1 :]
+    prefix += tokenizer.encode(text_prefix.rstrip(), add_special_tokens=False).ids
+    if len(prefix) + len(suffix) >= length:
+        raise TalkiesError(f"The prefix {text_prefix!r} leaves no room in model.chunk_length={length}.")
     return tokenizer, Chunking(length, prefix, suffix, pretrained.pad_token_id or 0, max_tokens, max_chunks)

@@ -10,7 +10,8 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from ...data.chunks import Stacked
-from ...training.devices import batch_tokens, choose_device, choose_precision, inferring
+from ...training.devices import apply_to_batch, batch_tokens, choose_device, choose_precision, inferring
+from ...training.settings import Runtime
 from .network import Head, MeanOfTokens, SentenceEncoder
 
 _ENCODERS = {encoder.library: encoder for encoder in (MeanOfTokens, SentenceEncoder)}
@@ -29,18 +30,17 @@ class TorchEngine:
         self.head.to(self.device)
 
     @classmethod
-    def for_inference(cls, encoder: MeanOfTokens | SentenceEncoder, head: Head, device_name: str) -> "TorchEngine":
-        """A CPU stays in fp32, so that scores do not depend on which CPU it is."""
-        device = choose_device(device_name)
-        return cls(encoder, head, device, choose_precision("auto" if device.type == "cuda" else "fp32", device))
+    def for_inference(cls, encoder: MeanOfTokens | SentenceEncoder, head: Head, runtime: Runtime) -> "TorchEngine":
+        """Unless told otherwise a CPU stays in fp32, so that scores do not depend on which CPU it is."""
+        device = choose_device(runtime.device)
+        if runtime.precision == "auto" and device.type == "cpu":
+            return cls(encoder, head, device, "fp32")
+        return cls(encoder, head, device, choose_precision(runtime.precision, device))
 
     def encode(self, batches: Iterable[Stacked]) -> np.ndarray:
         """Nothing is read back until the end, so a GPU works on one batch while the next is made."""
         with inferring(self.device, self.precision):
-            vectors = [
-                self.encoder(*(torch.from_numpy(a).to(self.device, non_blocking=True) for a in batch if a is not None))
-                for batch in batches
-            ]
+            vectors = [apply_to_batch(self.encoder, batch, self.device) for batch in batches]
             return torch.cat(vectors).cpu().numpy()
 
     @torch.inference_mode()
@@ -55,10 +55,10 @@ class TorchEngine:
         )
 
     @classmethod
-    def load(cls, folder: Path, device_name: str) -> "TorchEngine":
+    def load(cls, folder: Path, runtime: Runtime) -> "TorchEngine":
         network = json.loads((folder / "network.json").read_text())
         encoder = _ENCODERS[network["library"]](folder / "encoder")
         weights = load_file(folder / "head.safetensors")
         head = Head(encoder.width, len(weights["linear.bias"]), network["pooling"])
         head.load_state_dict(weights)
-        return cls.for_inference(encoder, head, device_name)
+        return cls.for_inference(encoder, head, runtime)

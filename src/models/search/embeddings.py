@@ -21,13 +21,17 @@ class _Bags(nn.Module):
         super().__init__()
         self.table = nn.EmbeddingBag.from_pretrained(torch.tensor(vectors).float(), freeze=False, mode="sum")
 
-    def forward(self, input_ids: Tensor, offsets: Tensor, kinds: Tensor) -> Tensor:
-        """Bags come in pairs. Only pairs of the same kind serve as each other's negatives."""
+    def forward(self, input_ids: Tensor, offsets: Tensor, targets: Tensor) -> Tensor:
+        """[pairs, 2, width]"""
         with torch.autocast(input_ids.device.type, enabled=False):
-            bags = nn.functional.normalize(self.table(input_ids, offsets))
-            logits = (bags[0::2] @ bags[1::2].T / _TEMPERATURE).masked_fill(kinds[:, None] != kinds, -1e4)
-            places = torch.arange(len(logits), device=logits.device)
-            return nn.functional.cross_entropy(logits, places) + nn.functional.cross_entropy(logits.T, places)
+            return nn.functional.normalize(self.table(input_ids, offsets)).unflatten(0, (len(targets), 2))
+
+
+def _loss(pairs: Tensor, kinds: Tensor) -> Tensor:
+    """Symmetric InfoNCE. Only pairs of the same kind serve as each other's negatives."""
+    logits = (pairs[:, 0] @ pairs[:, 1].T / _TEMPERATURE).masked_fill(kinds[:, None] != kinds, -1e4)
+    places = torch.arange(len(logits), device=logits.device)
+    return nn.functional.cross_entropy(logits, places) + nn.functional.cross_entropy(logits.T, places)
 
 
 @dataclass
@@ -38,14 +42,15 @@ class Pairs:
     plots: list[np.ndarray]
     other_plots: list[np.ndarray]
     fingerprint: str
-    tokens_each = 1  # the other pairs of a step are the negatives, so a step is never cut into passes
+    tokens_each = _PART_WORDS
 
     def __len__(self) -> int:
         return len(self.other_plots) + max(round(len(self.other_plots) * _FILM_PAIRS), 2 * len(self.films))
 
     def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
-        random, bags, kinds = np.random.default_rng(seeds), [], []
-        for index in (indices - len(self.other_plots)).tolist():
+        bags, kinds = [], []
+        for index, seed in zip((indices - len(self.other_plots)).tolist(), seeds.tolist(), strict=True):
+            random = np.random.default_rng(seed)
             with_plot, film = divmod(index % (2 * len(self.films)), len(self.films))
             if index < 0:
                 words = random.permutation(self.other_plots[index])
@@ -56,7 +61,7 @@ class Pairs:
                 bags += [first, self._part(film, _PART_WORDS, random)]
             kinds.append(2 if index < 0 else with_plot)
         offsets = np.cumsum([0, *map(len, bags[:-1])])
-        arrays = {"input_ids": np.concatenate(bags), "offsets": offsets, "kinds": np.array(kinds)}
+        arrays = {"input_ids": np.concatenate(bags), "offsets": offsets, "targets": np.array(kinds)}
         return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
     def _part(self, film: int, size: int, random: np.random.Generator) -> np.ndarray:
@@ -72,5 +77,5 @@ def tuned(
     def current() -> np.ndarray:
         return network.table.weight.detach().cpu().numpy()
 
-    train(Objective(network, network, pairs, lambda _: validate(current())), run)
+    train(Objective(network, network, pairs, lambda _: validate(current()), contrastive_loss=_loss), run)
     return current()

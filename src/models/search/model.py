@@ -51,7 +51,7 @@ class SearchModel:
         terms = np.array(list(spellings), np.uint32)
         in_films, in_plots = (_documents_with(terms, rows) for rows in (films, plots + others))
         idf = np.log((1 + len(films)) / (1 + in_films))
-        start = SentenceVectors(self.encoder, run.trainer.device).distilled(list(spellings.values()), self.width)
+        start = SentenceVectors(self.encoder, run.trainer.runtime).distilled(list(spellings.values()), self.width)
         start *= 0.5 * np.sqrt((idf + 0.5) * 0.01 / (0.01 + in_plots / len(plots + others)))[:, None]
         telling, rarity = _telling(terms, films, plots), ((idf + 1) ** 0.8).astype(np.float32)
         # The training plots are of the same kind as the queries, and the others fill in for rare words.

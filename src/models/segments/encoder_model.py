@@ -8,12 +8,22 @@ import torch
 from ...errors import TalkiesError
 from ...training.objective import Batch, Objective
 from ..heads.network import TokenScorer, WithLoss, with_targets
-from ..protocols import Run
+from ..protocols import Run, Runtime
 from ..training_run import train
 from .decoding import Decoders
 from .encoder_predictor import EncoderSegmenter, marked_step
 from .protocols import SegmentProblem
-from .supervision import N_TARGETS, UNKNOWN, Windows, boundary_loss, draw_window, starting_bias, targets_of, validation
+from .supervision import (
+    N_TARGETS,
+    UNKNOWN,
+    Windows,
+    boundary_loss,
+    count_gaps,
+    draw_window,
+    starting_bias,
+    targets_of,
+    validation,
+)
 
 
 @dataclass
@@ -25,6 +35,7 @@ class EncoderModel:
     chunk_length: int
     dropout: float | None
     balance: float
+    prefix: str = ""
 
     def fit(self, problem: SegmentProblem, run: Run) -> EncoderSegmenter:
         torch.manual_seed(run.seed)
@@ -32,9 +43,11 @@ class EncoderModel:
         if earlier and earlier.kind != EncoderSegmenter.kind:
             raise TalkiesError(f"model.init_from needs a fine-tuned encoder, and {self.init_from} is {earlier.kind}.")
         source = earlier.folder / "encoder" if earlier else self.encoder
-        scorer = TokenScorer(source, N_TARGETS, self.chunk_length, self.dropout)
+        scorer = TokenScorer(
+            source, N_TARGETS, self.chunk_length, run.trainer.runtime, self.dropout, prefix=self.prefix
+        )
         if earlier:
-            scorer.head.load_state_dict(TokenScorer.load(earlier.folder, "cpu").head.state_dict())
+            scorer.head.load_state_dict(TokenScorer.load(earlier.folder, Runtime("cpu")).head.state_dict())
         scorer.head.bias.data = starting_bias(problem.truths)
         predictor = EncoderSegmenter(scorer, Decoders())
 
@@ -42,8 +55,9 @@ class EncoderModel:
             return [gaps.strength for gaps in predictor.gaps(problem.validation_texts)]
 
         examples = _Examples(scorer, problem, self.balance)
-        train(Objective(WithLoss(scorer, boundary_loss), scorer.encoder, examples, validation(problem, chances)), run)
-        scorer.ready(run.trainer.device)
+        network = WithLoss(scorer, boundary_loss)
+        train(Objective(network, scorer.encoder, examples, validation(problem, chances), count_gaps), run)
+        scorer.ready()
         predictor.decoders = Decoders.tuned(chances(), problem)
         return predictor
 

@@ -61,4 +61,4 @@ class EncoderSegmenter:
 
 
 def load(folder: Path, runtime: Runtime) -> EncoderSegmenter:
-    return EncoderSegmenter(TokenScorer.load(folder, runtime.device), Decoders.load(folder))
+    return EncoderSegmenter(TokenScorer.load(folder, runtime), Decoders.load(folder))

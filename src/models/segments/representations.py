@@ -15,6 +15,7 @@ from ...data.texts import Row, Step, Texts
 from ...features.running_words import RunningWords
 from ...features.word_vectors import WordVectors
 from ...training.sentence_encoders import SentenceVectors
+from ...training.settings import Runtime
 from .tiling import Items
 
 REPRESENTATIONS = ("counts", "trained", "pretrained", "sentences")
@@ -83,7 +84,7 @@ def _encoded(encoder: SentenceVectors, texts: list[str]) -> list[Row]:
 class Representation:
     name: str
     centre: bool  # subtract the text's mean vector, or else all blocks of one text look alike
-    device: str = "auto"
+    runtime: Runtime = field(default_factory=Runtime)
     word_vectors: WordVectors | None = None
     encoder: SentenceVectors | None = None
     extractor: Path | None = None  # the folder of a tagger, whose propositions weigh the words
@@ -118,7 +119,7 @@ class Representation:
         from ..extraction.weights import weight_step
 
         assert self.extractor
-        return weight_step(self.extractor, self.device)
+        return weight_step(self.extractor, self.runtime)
 
     def save(self, folder: Path) -> None:
         (folder / "representation.json").write_text(json.dumps({"name": self.name, "centre": self.centre}))
@@ -130,12 +131,12 @@ class Representation:
             shutil.copytree(self.extractor, folder / "extractor")
 
     @classmethod
-    def load(cls, folder: Path, device: str) -> "Representation":
-        loaded = cls(**json.loads((folder / "representation.json").read_text()), device=device)
+    def load(cls, folder: Path, runtime: Runtime) -> "Representation":
+        loaded = cls(**json.loads((folder / "representation.json").read_text()), runtime=runtime)
         if loaded.name == "pretrained":
             loaded.word_vectors = WordVectors.stored(np.load(folder / "words.npz"))
         if loaded.name == "sentences":
-            loaded.encoder = SentenceVectors(folder / "encoder", device)
+            loaded.encoder = SentenceVectors(folder / "encoder", runtime)
         if (folder / "extractor").exists():
             loaded.extractor = folder / "extractor"
         return loaded

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from accelerate import Accelerator
 from torch import Tensor
 
 from ...data.fingerprints import fingerprint
@@ -34,6 +33,11 @@ def boundary_loss(logits: Tensor, targets: Tensor) -> Tensor:
     losses = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets.clamp(min=0), reduction="none")
     losses = losses * (targets != UNKNOWN)
     return (losses[..., 0].sum() + losses[..., 1:].mean(-1).sum()) / (targets[..., 0] != UNKNOWN).sum().clamp(min=1)
+
+
+def count_gaps(targets: Tensor) -> int:
+    """What `boundary_loss` is the mean over."""
+    return int((targets[..., 0] != UNKNOWN).sum())
 
 
 def starting_bias(truths: list[Truth]) -> Tensor:
@@ -66,7 +70,5 @@ def draw_window(size: int, window: int, random: np.random.Generator) -> tuple[in
     return start, min(start + window, size)
 
 
-def validation(
-    problem: SegmentProblem, chances: Callable[[], list[np.ndarray]]
-) -> Callable[[Accelerator], dict[str, float]]:
+def validation(problem: SegmentProblem, chances: Callable[[], list[np.ndarray]]) -> Callable[[str], dict[str, float]]:
     return lambda _: problem.validate([Chances(each, Decoders()) for each in chances()], None)

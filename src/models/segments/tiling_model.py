@@ -43,7 +43,7 @@ def _tiles(items: Items, settings: TilingSettings) -> Tiles:
 
 def load(folder: Path, runtime: Runtime) -> TilingPredictor:
     settings = TilingSettings(**json.loads((folder / "tiling.json").read_text()))
-    return TilingPredictor(Representation.load(folder, runtime.device), settings)
+    return TilingPredictor(Representation.load(folder, runtime), settings)
 
 
 @dataclass
@@ -78,8 +78,8 @@ class TextTiling:
 
     def _representation(self, problem: SegmentProblem, run: Run) -> Representation:
         check_choice("model.representation", self.representation, REPRESENTATIONS)
-        chosen = Representation(self.representation, self.centre, run.trainer.device, novels=problem.novels)
-        encoder = SentenceVectors(self.encoder, run.trainer.device)
+        chosen = Representation(self.representation, self.centre, run.trainer.runtime, novels=problem.novels)
+        encoder = SentenceVectors(self.encoder, run.trainer.runtime)
         if self.representation == "sentences":
             if self.extractor:
                 raise TalkiesError("model.extractor weighs words, so it does not go with representation=sentences.")

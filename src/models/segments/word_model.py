@@ -19,11 +19,22 @@ from ..protocols import Run
 from ..training_run import train
 from .decoding import Decoders
 from .protocols import SegmentProblem
-from .supervision import N_TARGETS, UNKNOWN, Windows, boundary_loss, draw_window, starting_bias, targets_of, validation
-from .word_network import WordNetwork
+from .supervision import (
+    N_TARGETS,
+    UNKNOWN,
+    Windows,
+    boundary_loss,
+    count_gaps,
+    draw_window,
+    starting_bias,
+    targets_of,
+    validation,
+)
+from .word_network import POOLINGS, WordNetwork
 from .word_predictor import UNKNOWN_WORD, Inputs, WordSegmenter, chances_of, network_inputs
 
 _UNIT_STEP, _TOKEN_STEP = 128, 2048
+_DRAW_LEVELS = 256
 
 
 @dataclass
@@ -45,10 +56,10 @@ class WordModel:
         tokens = self._commonest_tokens(problem)
         vocabulary = np.array(list(tokens), np.uint32)
         torch.manual_seed(run.seed)
-        network = WordNetwork(UNKNOWN_WORD + 1 + len(tokens), self.word_width, self.width, self.layers, self.dropout)
+        network = WordNetwork(UNKNOWN_WORD + 1 + len(tokens), self.word_width, self.width, self.layers)
         network.head.bias.data = starting_bias(problem.truths)
         if self.word_vectors:
-            encoder = SentenceVectors(self.word_vectors, run.trainer.device)
+            encoder = SentenceVectors(self.word_vectors, run.trainer.runtime)
             vectors = encoder.distilled(list(tokens.values()), self.word_width) * 0.5 * self.word_width**0.5
             network.embeddings.weight.data[UNKNOWN_WORD + 1 :] = torch.from_numpy(vectors)
         held_back = problem.validation_texts.derive(LINES)
@@ -60,10 +71,10 @@ class WordModel:
 
         validate = validation(problem, lambda: [chances_of(row, vocabulary, forward) for row in held_back])
         examples = _Examples(self, problem, windows, vocabulary)
-        train(Objective(WithLoss(network, boundary_loss), network.embeddings, examples, validate), run)
+        train(Objective(WithLoss(network, boundary_loss), network.embeddings, examples, validate, count_gaps), run)
 
         inputs = examples.batch(np.zeros(2, int), np.arange(2))
-        del inputs["targets"]
+        del inputs["targets"], inputs["dropout_mask"]
         graph = small_graph(network.cpu().eval(), inputs, {0: Dim.AUTO})
         predictor = WordSegmenter(graph, vocabulary, Decoders())
         predictor.decoders = Decoders.tuned(
@@ -89,20 +100,26 @@ class _Examples:
         return len(self.windows.texts)
 
     def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
-        spans, targets, hidden = [], [], []
+        spans, targets, hidden, draws = [], [], [], []
         for text, seed in zip(self.windows.texts[indices], seeds, strict=True):
             random, row = np.random.default_rng(seed), self.rows[text]
             start, end = draw_window(self.truths[text].n_units, self.model.window, random)
             spans.append((row, start, end))
             targets.append(targets_of(self.truths[text], start, end))
-            hidden.append(random.random(row["lengths"][start:end].sum()) < self.model.word_dropout)
+            looks = row["looks"][row["lengths"][:start].sum() : row["lengths"][:end].sum()]
+            is_word = looks != looks[0]  # marks as common as the line break stay
+            hidden.append(is_word & (random.random(len(looks)) < self.model.word_dropout))
+            draws.append(random.integers(_DRAW_LEVELS, size=(end - start, POOLINGS * self.model.width), dtype=np.uint8))
         filler = _filler(sum(map(len, targets)), sum(map(len, hidden)))
         spans.append((filler, 0, len(filler["lengths"])))
         targets.append(np.full((len(filler["lengths"]), N_TARGETS), UNKNOWN, np.float32))
         hidden.append(np.zeros(len(filler["hashes"]), bool))
+        draws.append(np.zeros((len(filler["lengths"]), POOLINGS * self.model.width), np.uint8))
         inputs = network_inputs(spans, self.vocabulary)
-        is_word = inputs["traits"][:, 1] != inputs["traits"][0, 1]  # marks as common as the line break stay
-        inputs["input_ids"][np.concatenate(hidden) & is_word] = UNKNOWN_WORD
+        # Drawn from each example's seed, so that dropout is the same in any pass, process and device.
+        dropped = min(round(self.model.dropout * _DRAW_LEVELS), _DRAW_LEVELS - 1)
+        inputs["dropout_mask"] = (np.concatenate(draws) >= dropped) * np.float32(1 / (1 - dropped / _DRAW_LEVELS))
+        inputs["input_ids"][np.concatenate(hidden)] = UNKNOWN_WORD
         return {name: torch.from_numpy(a) for name, a in (inputs | {"targets": np.concatenate(targets)}).items()}
 
 

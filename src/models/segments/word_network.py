@@ -7,6 +7,7 @@ from torch.nn import functional
 from ...features.lines import BLOCKS
 from .supervision import N_TARGETS
 
+POOLINGS = 4  # a unit is the sum of its phrases, and three phrases near its ends
 _DILATIONS = (1, 2, 4, 8, 16, 1, 3, 32)
 _TOPIC_WIDTH, _TOPIC_BLOCKS = 48, (1, 2, 4, 8, 16, 40)
 
@@ -15,6 +16,13 @@ def _neighbours(rows: Tensor, distance: int) -> tuple[Tensor, Tensor]:
     """Each row's neighbour before and after, with zeros past the ends."""
     padded = functional.pad(rows, (0, 0, distance, distance))
     return padded[: -2 * distance], padded[2 * distance :]
+
+
+def _neighbours_within(rows: Tensor, window: Tensor, distance: int) -> tuple[Tensor, Tensor]:
+    """The same, with zeros past the ends of each row's own window."""
+    before, after = _neighbours(rows, distance)
+    window_before, window_after = _neighbours(window, distance)
+    return before * (window_before == window), after * (window_after == window)
 
 
 class _Block(nn.Module):
@@ -27,8 +35,7 @@ class _Block(nn.Module):
 
     def forward(self, units: Tensor, window: Tensor) -> Tensor:
         here = self.norm(units)
-        near, owners = _neighbours(here, self.dilation), _neighbours(window, self.dilation)
-        before, after = (rows * (owner == window) for rows, owner in zip(near, owners, strict=True))
+        before, after = _neighbours_within(here, window, self.dilation)
         value, gate = self.mix(torch.cat([before, here, after], 1)).chunk(2, 1)
         return units + value * functional.silu(gate)
 
@@ -48,25 +55,32 @@ def _topic_likeness(topics: Tensor, span: Tensor) -> Tensor:
 
 
 class WordNetwork(nn.Module):
-    def __init__(self, n_ids: int, word_width: int, width: int, layers: int, dropout: float) -> None:
+    def __init__(self, n_ids: int, word_width: int, width: int, layers: int) -> None:
         super().__init__()
         self.embeddings = nn.Embedding(n_ids, word_width)
         nn.init.normal_(self.embeddings.weight, std=0.1)
         self.phrases = nn.Linear(3 * word_width, width)
-        self.unit = nn.Linear(4 * width, width)
+        self.unit = nn.Linear(POOLINGS * width, width)
         self.topic = nn.Linear(word_width + width, _TOPIC_WIDTH)
         self.gap = nn.Linear(len(BLOCKS) + 1 + len(_TOPIC_BLOCKS), width)
         self.blocks = nn.ModuleList(_Block(width, _DILATIONS[i % len(_DILATIONS)]) for i in range(layers))
-        self.dropout = nn.Dropout(dropout)
         self.norm, self.head = nn.LayerNorm(width), nn.Linear(width, N_TARGETS)
 
     def forward(
-        self, input_ids: Tensor, traits: Tensor, unit: Tensor, edges: Tensor, gaps: Tensor, span: Tensor
+        self,
+        input_ids: Tensor,
+        traits: Tensor,
+        unit: Tensor,
+        edges: Tensor,
+        gaps: Tensor,
+        span: Tensor,
+        dropout_mask: Tensor | None = None,
     ) -> Tensor:
         """The windows of a batch lie end to end. `network_inputs` makes the arguments."""
         plain = self.embeddings(input_ids)  # [tokens, word_width]
         words = plain + self.embeddings(traits[:, 0]) + self.embeddings(traits[:, 1])
-        before, after = _neighbours(words, 1)
+        window = span[:, 1:]  # its end tells one from another
+        before, after = _neighbours_within(words, window.index_select(0, unit), 1)
         phrases = self.phrases(torch.cat([before, words, after], 1)).relu()
 
         def pooled(rows: Tensor) -> Tensor:
@@ -77,8 +91,10 @@ class WordNetwork(nn.Module):
         whole, gist = pooled(phrases), pooled(plain * phrases[:, :1].sigmoid())
         ends = phrases.index_select(0, edges.flatten()).reshape(edges.shape[0], -1)
         likeness = _topic_likeness(self.topic(torch.cat([gist, whole], 1)), span)
-        units = self.unit(self.dropout(torch.cat([whole, ends], 1))) + self.gap(torch.cat([gaps, 3 * likeness], 1))
-        window = span[:, 1:]  # its end tells one from another
+        poolings = torch.cat([whole, ends], 1)
+        if dropout_mask is not None:
+            poolings = poolings * dropout_mask
+        units = self.unit(poolings) + self.gap(torch.cat([gaps, 3 * likeness], 1))
         for block in self.blocks:
             units = block(units, window)
         return self.head(self.norm(units))

@@ -5,12 +5,12 @@ from collections import defaultdict
 import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
-from sentence_transformers.sentence_transformer.losses import MultipleNegativesRankingLoss
 from torch import Tensor, nn
 
 from ...data.fingerprints import fingerprint
 from ...features.tokens import token_step
 from ...features.word_vectors import unit_length
+from ...training.encoders import set_dropout
 from ...training.objective import Batch, Objective
 from ...training.sentence_encoders import SentenceVectors
 from ..heads.network import stacked
@@ -20,28 +20,37 @@ from ..training_run import train
 from .protocols import SimilarityProblem
 from .views import pooled
 
+_TEMPERATURE = 0.1
 _PARTNERS = {"part": 0.25, "plot": 0.25, "tags": 0.5}  # how often each is a film's partner
 
 
 class _Pairs(nn.Module):
     def __init__(self, encoder: SentenceTransformer) -> None:
         super().__init__()
-        self.encoder, self.loss = encoder, [MultipleNegativesRankingLoss(encoder, scale=10.0)]  # a list hides its copy
+        self.encoder = encoder
 
-    def forward(self, input_ids: Tensor, members: Tensor, attention_mask: Tensor | None = None) -> Tensor:
-        """`members` is [sides, chunks]: 1 where a chunk belongs to a side. Each film is followed by its partner."""
+    def forward(
+        self, input_ids: Tensor, members: Tensor, targets: Tensor, attention_mask: Tensor | None = None
+    ) -> Tensor:
+        """[films, 2, width]: each film and its partner. `members` is [sides, chunks], 1 where a chunk is a side's."""
         mask = torch.ones_like(input_ids) if attention_mask is None else attention_mask
         chunks = self.encoder({"input_ids": input_ids, "attention_mask": mask})["sentence_embedding"].float()
         with torch.autocast(chunks.device.type, enabled=False):
             sides = members @ nn.functional.normalize(chunks) / members.sum(1, keepdim=True)
-            sides = sides - sides.mean(0)  # as the view will centre them
-            return self.loss[0].compute_loss_from_embeddings([sides[0::2], sides[1::2]], torch.empty(0))
+        return sides.unflatten(0, (len(targets), 2))
+
+
+def _loss(pairs: Tensor, films: Tensor) -> Tensor:
+    """InfoNCE with in-batch negatives, on vectors that are centred as the view's will be."""
+    centred = nn.functional.normalize(pairs - pairs.mean((0, 1)), dim=-1)
+    logits = centred[:, 0] @ centred[:, 1].T / _TEMPERATURE
+    return nn.functional.cross_entropy(logits, torch.arange(len(films), device=logits.device))
 
 
 class _Examples:
     def __init__(self, encoder: SentenceVectors, problem: SimilarityProblem, length: int, chunks: int) -> None:
         model = encoder.model
-        tokenizer, self.chunking = tokenizer_and_chunking(model.tokenizer, model.max_seq_length, length, None, None)
+        tokenizer, self.chunking = tokenizer_and_chunking(model.tokenizer, model.max_seq_length, length, encoder.prompt)
         step = token_step(tokenizer)
         self.films, self.plots = problem.texts.derive(step), step.compute(problem.plots)
         self.tags, self.chunks = problem.tags, chunks
@@ -49,7 +58,7 @@ class _Examples:
         for film, tags in enumerate(problem.tags):
             for tag in tags:
                 self.films_with[tag].append(film)
-        self.tokens_each = 1  # the other films of a step are the negatives, so a step is never cut into passes
+        self.tokens_each = 2 * chunks * length
         self.fingerprint = fingerprint(problem.texts.digests, problem.tags, problem.plots)
 
     def __len__(self) -> int:
@@ -61,7 +70,8 @@ class _Examples:
             random = np.random.default_rng(seed)
             sides += [self._parts(film, random), self._partner(film, random)]
         members = np.repeat(np.eye(len(sides), dtype=np.float32), list(map(len, sides)), axis=1)
-        return stacked(self.chunking, [w for side in sides for w in side]) | {"members": torch.from_numpy(members)}
+        batch = stacked(self.chunking, [window for side in sides for window in side])
+        return batch | {"members": torch.from_numpy(members), "targets": torch.tensor(indices)}
 
     def _parts(self, film: int, random: np.random.Generator) -> list[np.ndarray]:
         return self.chunking.sampled(self.films[film]["ids"], self.chunks, random)
@@ -76,7 +86,13 @@ class _Examples:
 
 
 def tune(
-    encoder: SentenceVectors, problem: SimilarityProblem, run: Run, length: int, chunks: int, most: int | None
+    encoder: SentenceVectors,
+    problem: SimilarityProblem,
+    run: Run,
+    length: int,
+    chunks: int,
+    most: int | None,
+    dropout: float | None,
 ) -> None:
     texts = [problem.held_back.texts.document(i).text for i in range(len(problem.held_back.texts))]
 
@@ -87,5 +103,7 @@ def tune(
 
     torch.manual_seed(run.seed)
     examples = _Examples(encoder, problem, length, chunks)
-    train(Objective(_Pairs(encoder.model.float()), encoder.model, examples, validate), run)
+    if dropout is not None:
+        set_dropout(encoder.model, dropout)
+    train(Objective(_Pairs(encoder.model.float()), encoder.model, examples, validate, contrastive_loss=_loss), run)
     encoder.model.eval()

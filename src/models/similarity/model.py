@@ -13,7 +13,7 @@ from ...features.tfidf import Tfidf
 from ...features.words import term_step
 from ...training.sentence_encoders import SentenceVectors
 from ..kinds import load_predictor
-from ..protocols import Run, Runtime
+from ..protocols import Run
 from ..tfidf.ridge import solve_ridge
 from .predictor import SimilarityPredictor
 from .protocols import Cosines, SimilarityProblem
@@ -50,33 +50,29 @@ class ViewsModel:
     search: str
     genres: str
     classifiers: list[str]
+    dropout: float | None = None
 
     def fit(self, problem: SimilarityProblem, run: Run) -> tuple[SimilarityPredictor, list[View]]:
         """Also returns the views to score, some of which belong to other models."""
-        encoder = SentenceVectors(self.encoder, run.trainer.device) if self.encoder else None
+        encoder = SentenceVectors(self.encoder, run.trainer.runtime) if self.encoder else None
         predictor = SimilarityPredictor(self._fit_tags(problem), encoder, None, self.most_chunks)
+        others = self._other_views(run)
         if self.contrastive:
             from .contrastive import tune
 
-            predictor.tuned = SentenceVectors(self.contrastive, run.trainer.device)
-            tune(predictor.tuned, problem, run, self.chunk_length, self.chunks_per_text, self.most_chunks)
+            if self.spacy:  # if its model is missing, that is known before the tuning
+                problem.held_back.rows(next(view for view in predictor.views() if view.name == "lemmas"))
+            predictor.tuned = SentenceVectors(self.contrastive, run.trainer.runtime)
+            tune(predictor.tuned, problem, run, self.chunk_length, self.chunks_per_text, self.most_chunks, self.dropout)
             predictor.tuned_key = predictor.tuned.fingerprint
         views = [view for view in predictor.views() if self.spacy or view.name not in {"lemmas", "grammar"}]
         weighed = {view.name for view in views if view.step}  # the default sees only the text
-        for name, task, path in [
-            ("meaning", "search", self.search),
-            ("genres", "labels", self.genres),
-            *((Path(path).resolve().name, "labels", path) for path in self.classifiers),
-        ]:
-            earlier = run.open_earlier(path, task)
-            other = load_predictor(earlier.kind, earlier.folder, Runtime(run.trainer.device))
-            views.append(
-                other.view() if task == "search" else classifier_view(name, other, folder_fingerprint(earlier.folder))
-            )
-            if earlier.learnt_from.isdisjoint(problem.held_back.texts.digests):
-                weighed.add(name)
+        for view, learnt_from in others:
+            views.append(view)
+            if learnt_from.isdisjoint(problem.held_back.texts.digests):
+                weighed.add(view.name)
             else:
-                log.warning("The view %s gets no weight: its model learnt from validation works.", name)
+                log.warning("The view %s gets no weight: its model learnt from validation works.", view.name)
 
         predictor.statistics = {view.name: view.space.fit(problem.held_back.rows(view)) for view in views}
         cosines = {
@@ -87,6 +83,16 @@ class ViewsModel:
         predictor.fast_weights = _fit_weights({name: c for name, c in cosines.items() if name in fast}, problem)
         run.notes["chosen"] = {"weights": predictor.weights, "for the fast views": predictor.fast_weights}
         return predictor, views
+
+    def _other_views(self, run: Run) -> list[tuple[View, set[str]]]:
+        """The views of earlier runs, each with the texts that its model learnt from."""
+        search = run.open_earlier(self.search, "search")
+        views = [(load_predictor(search.kind, search.folder, run.trainer.runtime).view(), search.learnt_from)]
+        for name, path in [("genres", self.genres), *((Path(path).resolve().name, path) for path in self.classifiers)]:
+            earlier = run.open_earlier(path, "labels")
+            classifier = load_predictor(earlier.kind, earlier.folder, run.trainer.runtime)
+            views.append((classifier_view(name, classifier, folder_fingerprint(earlier.folder)), earlier.learnt_from))
+        return views
 
     def _fit_tags(self, problem: SimilarityProblem) -> TagPredictor:
         if not (tagged := [i for i, tags in enumerate(problem.tags) if tags]):

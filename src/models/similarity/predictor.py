@@ -31,7 +31,8 @@ class SimilarityPredictor:
         views = [vector_view("tags", "predicted tags, such as viewers give", self.tags, key, centred=False)]
         if self.encoder:
             about = "sentence embeddings of passages"
-            views.append(encoder_view("encoder", about, self.encoder, self.most_chunks, str(self.encoder.name)))
+            encoder_key = f"{self.encoder.prefix}{self.encoder.name}"
+            views.append(encoder_view("encoder", about, self.encoder, self.most_chunks, encoder_key))
         if self.tuned:
             about = "an encoder tuned to bring like films together"
             views.append(encoder_view("contrastive", about, self.tuned, self.most_chunks, self.tuned_key))
@@ -44,17 +45,20 @@ class SimilarityPredictor:
         arrays = {f"{view}/{name}": array for view, some in self.statistics.items() for name, array in some.items()}
         np.savez_compressed(folder / "statistics.npz", allow_pickle=False, **arrays)
         settings = {name: getattr(self, name) for name in ("most_chunks", "weights", "fast_weights")}
-        (folder / "views.json").write_text(
-            json.dumps(settings | {"encoder": self.encoder and self.encoder.name}, indent=2)
-        )
+        settings["encoder"] = self.encoder and self.encoder.name
+        if self.encoder and self.encoder.prefix:
+            settings["prefix"] = self.encoder.prefix
+        (folder / "views.json").write_text(json.dumps(settings, indent=2))
 
 
 def load(folder: Path, runtime: Runtime) -> SimilarityPredictor:
     settings = json.loads((folder / "views.json").read_text())
-    encoder = (name := settings.pop("encoder")) and SentenceVectors(name, runtime.device)
+    name = settings.pop("encoder")
+    prefix = settings.pop("prefix", "")
+    encoder = SentenceVectors(name, runtime, prefix) if name else None
     predictor = SimilarityPredictor(TagPredictor.load(folder / "tags.npz"), encoder, None, **settings)
     if (folder / "tuned").exists():
-        predictor.tuned = SentenceVectors(folder / "tuned", runtime.device)
+        predictor.tuned = SentenceVectors(folder / "tuned", runtime)
         predictor.tuned_key = folder_fingerprint(folder / "tuned")
     with np.load(folder / "statistics.npz") as saved:
         for key, array in saved.items():
