@@ -7,16 +7,17 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from multiprocessing import resource_tracker
 from typing import Any
-
-from joblib import Parallel, delayed
 
 _WATCH_EVERY_S = 0.2
 
 
 def map_on_workers(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
     """Lazily and in order, on all cores."""
+    from joblib import Parallel, delayed
+
     workers = Parallel(-1, return_as="generator", batch_size=1, initializer=follow_parent, initargs=(os.getpid(),))
     # To stop early is no fault here: it is what Ctrl-C and a pipe into `head` do.
     warnings.filterwarnings("ignore", r"\d+ tasks (have been|which were)", UserWarning, "joblib")
@@ -24,6 +25,7 @@ def map_on_workers(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator
         return workers(delayed(work)(item) for item in items)
 
 
+@cache  # once for a worker, however many jobs it takes
 def follow_parent(parent: int) -> None:
     """End this process when its parent ends, even if that is killed."""
 

@@ -9,7 +9,6 @@ from statistics import median
 import numpy as np
 from fastapi.testclient import TestClient
 from scipy import sparse
-
 from talkies import Library
 from talkies.explorer.app import create_app
 

@@ -1,6 +1,7 @@
 """One Hydra job: settle its config and folder, run it, and keep all of its processes in step."""
 
 import logging
+import multiprocessing
 import os
 import sys
 import tempfile
@@ -24,6 +25,7 @@ from ..tasks.result import Task
 from ..terminal import printable
 from ..training.settings import TrainerSettings
 from ..training.tracking import Tracker
+from ..workers import follow_parent
 from . import label_runs, task_runs
 from .config import CONFIG_FOLDER, build, check_keys, checked_call, plain
 from .folder import claimed, main_metric, stored_metrics
@@ -64,6 +66,8 @@ def _loggable(value: Any) -> Any:
 def job(cfg: DictConfig) -> float | None:
     join_other_tasks()
     hydra_cfg = HydraConfig.get()
+    if hydra_cfg.mode == RunMode.MULTIRUN and (sweep := multiprocessing.parent_process()) and sweep.pid:
+        follow_parent(sweep.pid)
     output_folder = Path(hydra_cfg.runtime.output_dir)
     try:
         # Every process takes the main one's settings, folder and result, so a search in each stays the same.

@@ -8,6 +8,7 @@ from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
 from ..processes import is_main_process
+from ..terminal import printable
 
 FAILURE_FILE = "error.txt"
 
@@ -27,7 +28,8 @@ class Summary(Callback):
             return
         folder = Path(config.hydra.sweep.dir)
         if runs := find_runs([folder]):
-            print("", *terminal_lines(leaderboards(runs)), f"More: talkies report {folder} --html FILE", sep="\n")
+            lines = ["", *terminal_lines(leaderboards(runs)), f"More: talkies report {folder} --html FILE"]
+            print(printable("\n".join(lines)))
         if failures := sorted(folder.rglob(FAILURE_FILE)):
             reasons = (f"  {file.parent.name}: {file.read_text('utf-8').splitlines()[-1]}" for file in failures)
             sys.exit("\n".join([f"{len(failures)} job(s) failed:", *reasons]))

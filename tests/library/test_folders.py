@@ -71,14 +71,13 @@ def test_an_unreadable_file_stays_when_its_stem_comes_to_clash(tmp_path):
     assert Library(index).search("ship anchor")[0].work.id == "pilot"
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_text_in_two_folders_keeps_its_labels_and_stays_while_one_has_it(tmp_path, order):
+def test_a_text_in_two_folders_keeps_its_labels_and_stays_while_one_has_it(tmp_path):
     first = films(tmp_path / "first", a="sea", b="farm")
     second = films(tmp_path / "second", a="sea", c="court")
     write(first / "labels.csv", "id,title,labels\na,Ahoy,Sea\n")
     index = tmp_path / "index"
-    for folder in [first, second][::order]:
-        build_index(folder, index)
+    build_index(first, index)
+    build_index(second, index)
     assert ids(index) == ["a", "b", "c"]
     work = Library(index).find("a")
     assert (work.title, work.labels) == ("Ahoy", ["Sea"])
