@@ -105,11 +105,12 @@ class FinishedRun:
         if not self.has_predictions:
             return str(self.folder)
         header, rows = self._test_rows
-        places = [header.index(name) for name in ("id", "true") if name in header]
-        items = [[row[place] for place in places] for row in rows]
+        ids = [row[header.index("id")] for row in rows]
+        truths = [sorted(from_text(row[header.index("true")]).split("|")) for row in rows if "true" in header]
         fixed = [self.baselines[name] for name in self.scoring.fixed_baselines]
         fixed_scores = [round(scores[metric], 5) for scores in fixed for metric in self.scoring.titles]
-        return fingerprint(self.task, sorted(self.metrics.get("labels", [])), items, fixed_scores)
+        labels = sorted(self.test.labels) if self.task == "labels" else []
+        return fingerprint(self.task, labels, ids, truths, fixed_scores)
 
     @property
     def test_set_name(self) -> str:
@@ -146,8 +147,8 @@ class FinishedRun:
     @cached_property
     def test(self) -> Predictions:
         """Of a labelling run."""
-        labels = self.metrics["labels"]
-        rows = self._test_rows[1]
+        header, rows = self._test_rows
+        labels = [column.removeprefix("p(").removesuffix(")") for column in header[3:]]
         truth = label_matrix([from_text(row[1]).split("|") for row in rows], labels)
         chosen = label_matrix([from_text(row[2]).split("|") for row in rows], labels)
         probs = np.array([row[3:] for row in rows], float).reshape(truth.shape)

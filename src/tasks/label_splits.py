@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -22,6 +23,7 @@ class Split:
     labels: list[str]
     truth: np.ndarray  # bool [works, labels]
     rows: dict[str, np.ndarray] = field(default_factory=dict)
+    test_only_labels: list[str] = field(default_factory=list)  # scored as missed, and no output of the model
 
     @property
     def val(self) -> np.ndarray:
@@ -41,12 +43,14 @@ def _labels_of(entries: Iterable[Entry]) -> list[str]:
     return sorted({label for entry in entries for label in entry.labels})
 
 
+def _labels_outside(corpus: Corpus, labels: list[str]) -> list[str]:
+    known = {label.casefold() for label in labels}
+    return [label for label in _labels_of(corpus.entries) if label.casefold() not in known]
+
+
 def _unsplit(corpus: Corpus, labels: list[str]) -> Split:
     if not 0 < len(labels) <= MAX_LABELS:
         raise TalkiesError(f"The corpus has {len(labels)} labels; 1 to {MAX_LABELS} can be learnt.")
-    known = {label.casefold() for label in labels}
-    if unknown := [label for label in _labels_of(corpus.entries) if label.casefold() not in known]:
-        log.warning("Not scored, since the model does not know them: %s", ", ".join(unknown))
     return Split(corpus, labels, label_matrix([entry.labels for entry in corpus.entries], labels))
 
 
@@ -61,10 +65,12 @@ def held_out(corpus: Corpus, shares: dict[str, float], seed: int) -> Split:
         log.warning("%d left out, as their near-duplicates are held out: %s", len(dropped), ", ".join(dropped))
     needed = ["train", "val", "test"] if shares["val"] else ["train", "test"]
     rows = {side: some for side, some in rows_by_side(sides, needed).items() if len(some)}
-    for name, consequence in (("train", "they cannot be learnt"), ("test", "macro averages leave them out")):
-        if absent := [label for label, n in zip(whole.labels, whole.truth[rows[name]].sum(0), strict=True) if not n]:
-            log.warning("No %s document has the labels %s: %s.", name, ", ".join(absent), consequence)
-    return replace(whole, rows=rows)
+    test_only = _labels_outside(corpus, whole.labels)
+    if unlearnt := [*compress(whole.labels, ~whole.truth[rows["train"]].any(0)), *test_only]:
+        log.warning("No train document has the labels %s: they cannot be learnt.", ", ".join(unlearnt))
+    if untested := list(compress(whole.labels, ~whole.truth[rows["test"]].any(0))):
+        log.warning("No test document has the labels %s: macro averages leave them out.", ", ".join(untested))
+    return replace(whole, rows=rows, test_only_labels=test_only)
 
 
 def cross_validation(corpus: Corpus, n_folds: int, val_share: float, seed: int) -> list[Split]:
@@ -90,5 +96,7 @@ def for_scoring(corpus: Corpus, labels: list[str]) -> Split:
     """The corpus's test split if it names one, else all of it, under a trained model's labels."""
     if not label_matrix([_labels_of(corpus.entries)], labels).any():
         raise TalkiesError(f"The corpus has none of the model's labels ({', '.join(labels)}).")
+    if unknown := _labels_outside(corpus, labels):
+        log.warning("Not scored, since the model does not know them: %s", ", ".join(unknown))
     test = rows_to_score([entry.split for entry in corpus.entries])
     return replace(_unsplit(corpus, labels), rows={"test": test})

@@ -92,7 +92,11 @@ class LabelTask:
         test = Predictions(
             _ids(split, rows), split.labels, finite(probabilities[:, :n]), chosen[:, :n], split.truth[rows]
         )
-        predictions = {"test": test, "prior": self._prior(split, test)}
+        missed = label_matrix([split.corpus.entries[row].labels for row in rows], split.test_only_labels)
+        predictions = {
+            "test": test.with_missed(split.test_only_labels, missed),
+            "prior": self._prior(split, test).with_missed(split.test_only_labels, missed),
+        }
         if (extra_truth := _extra_truth(split, rows, manifest.extra_labels)).any():
             predictions["extra"] = Predictions(
                 test.ids, manifest.extra_labels, probabilities[:, n:], chosen[:, n:], extra_truth

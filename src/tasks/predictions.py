@@ -14,6 +14,16 @@ class Predictions:
     chosen: np.ndarray
     truth: np.ndarray
 
+    def with_missed(self, labels: list[str], truth: np.ndarray) -> "Predictions":
+        """With more labels, which the model never gives."""
+        return Predictions(
+            self.ids,
+            self.labels + labels,
+            np.hstack([self.probabilities, np.zeros(truth.shape)]),
+            np.hstack([self.chosen, np.zeros_like(truth)]),
+            np.hstack([self.truth, truth]),
+        )
+
     @classmethod
     def pooled(cls, folds: Sequence["Predictions"]) -> "Predictions":
         arrays = (

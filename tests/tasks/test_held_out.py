@@ -12,6 +12,7 @@ from support import (
     TOPICS,
     metrics_of,
     read_csv,
+    run_cli,
     scenes,
     subrip,
     talk,
@@ -143,6 +144,7 @@ def test_test_rows_are_the_test_set_and_cannot_change_the_model(tmp_path, case):
     assert read_csv(first / "test_predictions.csv") != read_csv(second / "test_predictions.csv")
     assert metrics_of(first).get("val") == metrics_of(second).get("val")
     assert exported(first) == exported(second)
+    assert run_cli("report", first, second).stdout.count("Ranked by") == 2
 
 
 marked_items = st.lists(
