@@ -39,7 +39,7 @@ def test_the_simulation_refuses_what_a_gpu_refuses():
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16], ids=["bf16", "fp16"])
 @pytest.mark.parametrize("name", neural_experiments())
 def test_every_experiment_trains_resumes_and_exports_offline(inputs, tmp_path, name, dtype):
-    overrides = [*inputs.overrides(name), CUDA, "trainer.max_steps=3"]
+    overrides = [*inputs.overrides(name), CUDA, "trainer.max_steps=3", "trainer.precision=auto"]
     by_steps = name not in {"genre_frozen", "segment_topics"}
     with fake_gpu(bf16=dtype == torch.bfloat16) as gpu:
         if by_steps:
