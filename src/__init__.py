@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .data.cleaning import Cleaning as Cleaning
     from .data.document import Document as Document
-    from .data.inputs import Failure as Failure
-    from .data.inputs import read_file as read_file
+    from .data.reading.cleaning import Cleaning as Cleaning
+    from .data.reading.inputs import Failure as Failure
+    from .data.reading.inputs import read_file as read_file
     from .errors import TalkiesError as TalkiesError
     from .errors import UnreadableError as UnreadableError
     from .inference.classifier import Classification as Classification
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     ".errors": ("TalkiesError", "UnreadableError"),
-    ".data.inputs": ("Cleaning", "Document", "Failure", "read_file"),
+    ".data.reading.inputs": ("Cleaning", "Document", "Failure", "read_file"),
     ".inference.classifier": ("Classification", "Classifier"),
     ".inference.profiler": ("Profile", "Profiler"),
     ".inference.segmenter": ("Segmentation", "Segmenter"),

@@ -1,16 +1,13 @@
 """The entry for training: `python -m src.train`, or `talkies train`."""
 
-import sys
+from .interrupts import quiet_interrupt
 
 
 def main() -> None:
-    try:
+    with quiet_interrupt():
         from .harness.job import launch  # here, so that Ctrl-C during the imports is as quiet as later
 
         launch()
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
-        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ import zipfile
 
 import pytest
 from support import SAMPLE, TINY, TINY_ENCODER, metrics_of, read_csv, run_cli, subrip, talk, train, write, write_csv
-
 from talkies import Library, UnreadableError, read_file
 
 TALKIES = [sys.executable, "-c", "from talkies.cli import main; main()"]
@@ -184,7 +183,7 @@ def test_a_gigabyte_is_refused_in_less_memory_than_that(tmp_path):
 
 
 def test_without_a_network_a_cached_encoder_loads_and_another_says_how_to_get_it(neural_run):
-    code = f"from talkies.training.encoders import load_encoder as load; load({TINY_ENCODER!r}); load('not/cached')"
+    code = f"from talkies.encoders.loading import load_encoder as load; load({TINY_ENCODER!r}); load('not/cached')"
     with socket.socket() as closed:  # bound but not listening, so every connection is refused
         closed.bind(("127.0.0.1", 0))
         environment = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "no_proxy": "*"}

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
 
@@ -101,10 +100,10 @@ def test_what_can_be_known_is_refused_before_training(tmp_path, option, message)
 
 
 def test_ctrl_c_while_importing_is_quiet(tmp_path):
-    write(tmp_path / "hydra.py", f"import os; os.kill(os.getpid(), {signal.SIGINT:d})")
+    write(tmp_path / "hydra.py", "raise KeyboardInterrupt")
     environment = os.environ | {"PYTHONPATH": f"{tmp_path}:{ROOT}"}
     done = subprocess.run(
         [sys.executable, "-m", "src.train"], env=environment, cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 130
-    assert done.stderr == "Interrupted.\n"
+    assert done.stderr == ""

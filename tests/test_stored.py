@@ -6,9 +6,9 @@ import pytest
 from safetensors.torch import load_file
 from support import ROOT, SAMPLE, subrip, talk, write
 from talkies import Classifier, Library, Segmenter, build_index, describe
-from talkies.models.heads.network import WithLoss
-from talkies.models.segments.supervision import boundary_loss
-from talkies.models.segments.word_network import WordNetwork
+from talkies.encoders.token_scorer import WithLoss
+from talkies.models.boundary_networks.supervision import boundary_loss
+from talkies.models.boundary_networks.word_network import WordNetwork
 from talkies.training.checkpoints import load_checkpoint
 
 V1 = ROOT / "tests/stored/v1"

@@ -1,4 +1,4 @@
-_target_: talkies.data.folder.load_folder
+_target_: talkies.data.corpora.folder.load_folder
 path: ${talkies.sample:}  # subtitle files at any depth, and a labels.csv
 label_column: null        # or a list of columns; null takes labels, genres or the like, else every column of 0 and 1
 extra_labels: []          # more columns to learn from, such as [subgenres, tags]; tags.csv may hold that one

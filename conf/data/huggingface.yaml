@@ -1,4 +1,4 @@
-_target_: talkies.data.huggingface.load_huggingface
+_target_: talkies.data.corpora.huggingface.load_huggingface
 path: ???     # a name on the Hub, a saved dataset, or a CSV, TSV, JSON or Parquet file
 subset: null
 text_column: text

@@ -1,4 +1,4 @@
-_target_: talkies.data.rated.RatedLoader
+_target_: talkies.data.corpora.rated.load_rated
 path: ???       # a table with the columns text, a rating of ease, and optionally id and split
 ease_column: bt_easiness
 val_share: 0.1  # these two apply where the table gives no such split, by a hash of each text

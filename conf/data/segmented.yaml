@@ -1,4 +1,4 @@
-_target_: talkies.data.segmented.SegmentedLoader
+_target_: talkies.data.corpora.segmented.load_segmented
 path: ${talkies.sample:}  # a folder of subtitles or books, a .jsonl file, or a list of these
 pause: 5.0        # seconds; a longer one between cues is a boundary
 val_share: 0.2    # these two apply where the data gives no split, by a hash of each id

@@ -9,7 +9,7 @@ name: level_formulas
 model:
   figures: [formulas]
   encoder: null
-  bell_weight: 0
+  rbf_weight:  0
   linear_weight: 100
   term_weight: 0
   version_weight: 0

@@ -1,2 +1,2 @@
 _target_: talkies.models.blend.Blend
-runs: ???  # earlier runs or exports with this cleaning and these labels: [RUN_A,RUN_B]
+runs: ???  # earlier runs or exports of this task, for labels with the same ones and the same cleaning: [RUN_A,RUN_B]

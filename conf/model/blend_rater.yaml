@@ -1,2 +1,2 @@
-_target_: talkies.models.level.blend.Blend
-runs: ???
+defaults:
+  - blend

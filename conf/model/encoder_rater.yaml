@@ -1,4 +1,4 @@
-_target_: talkies.models.level.encoder.EncoderModel
+_target_: talkies.models.encoder_rater.model.EncoderModel
 encoder: FacebookAI/roberta-base
 chunk_length: 256  # tokens of an excerpt that are read
 layers: null       # N keeps only the first N layers

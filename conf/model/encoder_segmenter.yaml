@@ -1,4 +1,4 @@
-_target_: talkies.models.segments.encoder_model.EncoderModel
+_target_: talkies.models.boundary_networks.encoder_model.EncoderModel
 encoder: ibm-granite/granite-embedding-small-english-r2  # a Hugging Face name or a folder
 init_from: null    # an earlier run of this model: replaces encoder
 chunk_length: 512  # tokens in a window

@@ -1,4 +1,4 @@
-_target_: talkies.models.neural.finetuned.FinetunedEncoder
+_target_: talkies.models.chunk_encoder.finetuned.FinetunedEncoder
 encoder: sentence-transformers/all-MiniLM-L6-v2  # a Hugging Face name or a folder
 init_from: null      # an earlier run or export: replaces encoder, and brings the head of shared labels
 chunk_length: 256    # tokens

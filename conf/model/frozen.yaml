@@ -1,4 +1,4 @@
-_target_: talkies.models.neural.frozen.FrozenEncoder
+_target_: talkies.models.chunk_encoder.frozen.FrozenEncoder
 encoder: sentence-transformers/all-MiniLM-L6-v2
 chunk_length: 256
 max_tokens: null

@@ -1,4 +1,4 @@
-_target_: talkies.models.search.model.SearchModel
+_target_: talkies.models.hybrid_search.model.SearchModel
 encoder: sentence-transformers/all-MiniLM-L6-v2  # gives the words their first vectors
 vocabulary: 24000  # stems
 width: 176

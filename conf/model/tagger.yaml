@@ -1,4 +1,4 @@
-_target_: talkies.models.extraction.model.TaggerModel
+_target_: talkies.models.tagger.model.TaggerModel
 encoder: sentence-transformers/all-MiniLM-L6-v2
 chunk_length: 96  # tokens of a sentence that are read
 dropout: 0.0

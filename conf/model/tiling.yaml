@@ -1,4 +1,4 @@
-_target_: talkies.models.segments.tiling_model.TextTiling
+_target_: talkies.models.tiling.model.TextTiling
 representation: counts  # counts, trained (word2vec on the text), pretrained (word vectors) or sentences
 encoder: sentence-transformers/all-MiniLM-L6-v2  # for pretrained and sentences
 extractor: null         # a run of +experiment=oie_tagger: weighs each word by the propositions that it is in

@@ -1,4 +1,4 @@
-_target_: talkies.models.similarity.model.ViewsModel
+_target_: talkies.models.views.model.ViewsModel
 # The `tags` view: ridge regression from TF-IDF to tags.
 min_documents: 8
 pair_weight: 0.0   # of word pairs against words; they make the model five times as large

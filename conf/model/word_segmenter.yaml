@@ -1,4 +1,4 @@
-_target_: talkies.models.segments.word_model.WordModel
+_target_: talkies.models.boundary_networks.word_model.WordModel
 vocabulary: 16000
 word_vectors: sentence-transformers/all-MiniLM-L6-v2  # gives the words their first vectors; null starts at random
 word_width: 96

@@ -1,4 +1,4 @@
-_target_: talkies.tasks.labels.LabelTask
+_target_: talkies.tasks.labels.task.LabelTask
 metric: map         # on validation: picks the best checkpoint, and is what a sweep optimises
 thresholds: global  # global, scaled (lower for rare labels), per_label, or model (its own choice, untuned)
 folds: null         # cross-validate over the whole corpus

@@ -5,15 +5,15 @@ from argparse import Namespace
 import numpy as np
 from sentence_transformers import SentenceTransformer
 from talkies import read_file
+from talkies.encoders.devices import AUTOCAST_TYPES, choose_precision
+from talkies.encoders.tokenising import tokenizer_and_chunking
+from talkies.encoders.tokens import token_step
 from talkies.features.excerpts import excerpts
-from talkies.features.tokens import token_step
 from talkies.features.word_vectors import unit_length
-from talkies.models.neural.network import Head, SentenceEncoder
-from talkies.models.neural.predictor import ChunkedPredictor
-from talkies.models.neural.tokenising import tokenizer_and_chunking
-from talkies.models.neural.torch_engine import TorchEngine
+from talkies.models.chunk_encoder.network import Head, SentenceEncoder
+from talkies.models.chunk_encoder.predictor import ChunkedPredictor
+from talkies.models.chunk_encoder.torch_engine import TorchEngine
 from talkies.parallel import BATCH_SIZE
-from talkies.training.devices import AUTOCAST_TYPES, choose_precision
 
 from .hardware import DEVICE, HAS_GPU, WHERE
 from .timing import call_seconds

@@ -6,8 +6,8 @@ from argparse import Namespace
 
 import numpy as np
 from talkies import Classifier
-from talkies.tasks.label_metrics import summary
-from talkies.tasks.label_splits import label_matrix
+from talkies.tasks.labels.labelled import label_matrix
+from talkies.tasks.labels.metrics import summary
 
 from .experiments import neural_run
 from .timing import TALKIES, race

@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,10 @@ import hydra
 from omegaconf import DictConfig
 from talkies import Cleaning
 from talkies.harness.config import CONFIG_FOLDER, build, checked_call, plain
+from talkies.harness.splitting import training_splits
 from talkies.inference.export import open_earlier
-from talkies.models.protocols import LabelProblem, Run
+from talkies.models.problems.labels import LabelProblem
+from talkies.models.protocols import Run
 from talkies.training.objective import Objective
 from talkies.training.settings import TrainerSettings
 
@@ -30,9 +32,10 @@ class Experiment:
         with hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"):
             cfg = hydra.compose("train", [f"+experiment={name}", *overrides])
         task, settings = build(cfg, "task"), checked_call(TrainerSettings, "trainer", plain(cfg.trainer))
-        [split] = task.splits(build(cfg, "data", path=data, cleaning=Cleaning()))
-        train = split.rows["train"]
-        problem = task.problem(split, train[:: -(-len(train) // (most_films or len(train)))], split.rows["val"])
+        labelled = task.prepare(build(cfg, "data", path=data, cleaning=Cleaning()), None)
+        [split] = training_splits(task, task.items(labelled))
+        stride = -(-len(split.train) // (most_films or len(split.train)))
+        problem = task.problem(labelled, replace(split, train=split.train[::stride]))
         return cls(cfg, build(cfg, "model"), problem, Run(Path(), 0, settings, open_earlier))
 
     def objective(self) -> Objective:

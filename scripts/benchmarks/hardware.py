@@ -5,7 +5,7 @@ import os
 os.environ.setdefault("CUDA_VISIBLE_DEVICES", "0")  # Trainer would spread over every GPU
 
 import torch
-from talkies.training.devices import choose_device
+from talkies.encoders.devices import choose_device
 
 DEVICE = choose_device("auto")
 HAS_GPU = DEVICE.type == "cuda"

@@ -11,9 +11,9 @@ from unittest.mock import patch
 
 import torch
 from accelerate.state import AcceleratorState
+from talkies.encoders.devices import AUTOCAST_TYPES, choose_precision
+from talkies.encoders.loading import count_weights, layers_of
 from talkies.training import loop
-from talkies.training.devices import AUTOCAST_TYPES, choose_precision
-from talkies.training.encoders import count_weights, layers_of
 from talkies.training.objective import Batch, Objective, Schedule
 from talkies.training.passes import Passes
 from talkies.training.settings import TrainerSettings

@@ -4,13 +4,15 @@ import shutil
 import sys
 from argparse import Namespace
 
-from talkies.data.cache_entries import cache_folder
+from talkies.data.cache.entries import cache_folder
 
 from .timing import PEERS, TALKIES, race
 
 READ = """
 import sys, pathlib
-from talkies.data import cleaning, copies, files
+from talkies.data.reading import cleaning
+from talkies.data.cache import copies
+from talkies.data.reading import files
 sources = files.find_sources(pathlib.Path(sys.argv[1]))
 copies.read_copies([copies.Copy.of([source]) for source in sources], cleaning.Cleaning())
 """

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from talkies.models.heads.network import stacked
-from talkies.models.neural.examples import SampledChunks
+from talkies.encoders.token_scorer import stacked
+from talkies.models.chunk_encoder.examples import SampledChunks
 from talkies.training import loop
 from talkies.training.objective import Batch, Objective
 from talkies.training.settings import TrainerSettings

@@ -9,9 +9,9 @@ from nltk.tokenize import TextTilingTokenizer
 from talkies import Document, Segmenter, read_file
 from talkies.data.texts import PlainTexts
 from talkies.features.function_words import FUNCTION_WORDS
-from talkies.models.segments.representations import Representation
-from talkies.models.segments.tiling import TilingSettings
-from talkies.models.segments.tiling_model import TilingPredictor
+from talkies.models.tiling.model import TilingPredictor
+from talkies.models.tiling.representations import Representation
+from talkies.models.tiling.text_tiling import TilingSettings
 from talkies.tasks.segment_metrics import measure
 
 from .timing import TALKIES, call_seconds, race

@@ -34,7 +34,7 @@ def machine() -> Findings:
 
     import torch
     import transformers
-    from talkies.training.devices import choose_device, choose_precision
+    from talkies.encoders.devices import choose_device, choose_precision
 
     device = choose_device("auto", training=True)
     found = {"device": device.type, "precision": choose_precision("auto", device)}

@@ -19,7 +19,9 @@ CONFIGS = {
     "bert": lambda: transformers.BertConfig(**_NARROW),
     "roberta": lambda: transformers.RobertaConfig(max_position_embeddings=514, **_NARROW),
     "modernbert": lambda: transformers.ModernBertConfig(local_attention=16, **_NARROW),
-    "t5": lambda: transformers.T5Config(len(_VOCABULARY), d_model=64, d_kv=32, d_ff=64, num_layers=2, num_heads=2),
+    "t5": lambda: transformers.T5Config(
+        vocab_size=len(_VOCABULARY), d_model=64, d_kv=32, d_ff=64, num_layers=2, num_heads=2
+    ),
     "modernbert-base": lambda: transformers.ModernBertConfig(**_SPECIAL_IDS),  # the defaults are the base model's
 }
 

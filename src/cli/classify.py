@@ -24,7 +24,7 @@ def classify(
     as_csv: AsCsv = False,
 ) -> None:
     """Tell genres, or whatever labels the model learnt."""
-    from ..data.inputs import Failure
+    from ..data.reading.inputs import Failure
     from ..inference.classifier import Classifier
 
     if explain and as_csv:

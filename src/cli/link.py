@@ -21,11 +21,11 @@ def link(
     as_csv: AsCsv = False,
 ) -> None:
     """Match subtitle files to IMDb, and label them with its genres."""
-    from ..data.decoding import decode
     from ..data.linking.catalogue import open_catalogue
     from ..data.linking.matching import match_all
     from ..data.linking.queries import check_inputs, collect_items
     from ..data.linking.review import write_tables
+    from ..data.reading.decoding import decode
 
     if names == ["-"]:
         names = [line.strip() for line in decode(sys.stdin.buffer.read()).splitlines() if line.strip()]

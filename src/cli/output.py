@@ -53,7 +53,7 @@ class Output:
         raise typer.Exit(int(self.failed))
 
     def _write_rows(self, rows: Iterable[Iterable[Any]]) -> None:
-        from ..data.tables import as_text
+        from ..data.tables.table import as_text
 
         writer = csv.writer(sys.stdout, lineterminator="\n")
         for row in rows:

@@ -25,7 +25,7 @@ def profile(
     as_csv: AsCsv = False,
 ) -> None:
     """Tell the lead character and the reading level."""
-    from ..data.inputs import Failure
+    from ..data.reading.inputs import Failure
     from ..inference.profiler import Profiler
 
     output = Output(as_json, as_csv, [*_COLUMNS, "hardest_words"])

@@ -35,8 +35,8 @@ def segment(
     as_csv: AsCsv = False,
 ) -> None:
     """Find scenes or topics."""
-    from ..data.files import CHAPTERS_SUFFIX, find_sources
-    from ..data.inputs import Failure
+    from ..data.reading.files import CHAPTERS_SUFFIX, find_sources
+    from ..data.reading.inputs import Failure
     from ..inference.segmenter import Segment, Segmenter
 
     output = Output(as_json, as_csv, ["path", "id", *Segment.__dataclass_fields__])

@@ -16,7 +16,7 @@ def stats(
     as_csv: AsCsv = False,
 ) -> None:
     """Report on a corpus: its labels, its lengths, and whatever is wrong with it."""
-    from ..data.folder import load_every_work
+    from ..data.corpora.folder import load_every_work
     from ..reports.corpus import corpus_statistics, summary_lines
 
     corpus = load_every_work(folder, label_column)

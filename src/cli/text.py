@@ -20,9 +20,9 @@ def text(
     as_csv: AsCsv = False,
 ) -> None:
     """Show the dialogue or prose that talkies reads."""
-    from ..data.cleaning import RAW, Cleaning
-    from ..data.inputs import Failure, read_all
-    from ..data.sentences import as_sentences
+    from ..data.reading.cleaning import RAW, Cleaning
+    from ..data.reading.inputs import Failure, read_all
+    from ..data.reading.sentences import as_sentences
 
     output = Output(as_json, as_csv, ["path", "unit", "start_ms", "end_ms", "text"])
     for item in chain.from_iterable(read_all(paths, RAW if raw else Cleaning())):

@@ -9,7 +9,7 @@ from typing import Any
 
 import xxhash
 
-from .code_graph import code_digests
+from .cache.code_graph import code_digests
 
 
 def fingerprint(*parts: object) -> str:

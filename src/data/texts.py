@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from .cache.rows import Row
 from .document import Document
 from .fingerprints import fingerprint, function_fingerprint
-from .rows import Row
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from ..data.inputs import DEFAULT_CLEANING
-from ..data.reading import read_bytes
+from ..data.reading.documents import read_bytes
+from ..data.reading.inputs import DEFAULT_CLEANING
 from ..errors import TalkiesError
 from ..library import portraits
 from ..library.library import Library, parse_weights

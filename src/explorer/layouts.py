@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ..library.library import Library
 from ..library.work import Work
-from ..models.similarity.spaces import weighted_mean
+from ..models.views.spaces import weighted_mean
 
 MOST_MAPPED = 6000
 _SVD_WIDTH = 50

@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from ..data.sentences import split_sentences
+from ..data.reading.sentences import split_sentences
 from .function_words import FUNCTION_WORDS
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")

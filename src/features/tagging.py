@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ..data.document import Document
-from ..data.sentences import as_sentences
+from ..data.reading.sentences import as_sentences
 from ..data.texts import Row, Step
 from ..errors import TalkiesError
 

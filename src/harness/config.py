@@ -1,22 +1,26 @@
 """Build objects from the config, and bring back the config of an earlier run."""
 
 import inspect
+import logging
 from collections.abc import Callable
 from pathlib import Path
+from types import UnionType
 from typing import Any, TypeVar, get_type_hints
 
 import hydra
 from omegaconf import DictConfig, MissingMandatoryValue, OmegaConf
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from ..data.reading.cleaning import Cleaning
 from ..errors import TalkiesError
 from ..tasks.scoring import LOWER_IS_BETTER
+
+log = logging.getLogger(__name__)
 
 PACKAGE = __name__.partition(".")[0]  # `src` in a checkout, `talkies` when installed
 PACKAGE_FOLDER = Path(__file__).parents[1]
 CONFIG_FOLDER = PACKAGE_FOLDER / "conf" if (PACKAGE_FOLDER / "conf").is_dir() else PACKAGE_FOLDER.parent / "conf"
 MODES = ("resume", "checkpoint", "score")
-_MAY_BE_NEGATIVE = {"cutoff"}
 _LENIENT = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 Built = TypeVar("Built")
 
@@ -39,7 +43,7 @@ def plain(node: DictConfig) -> dict[str, Any]:
 
 def check_keys(cfg: DictConfig) -> None:
     """Hydra takes a mistyped `+experiment=` for a new setting, and would run the default one."""
-    known = {*OmegaConf.load(CONFIG_FOLDER / "train.yaml"), "data", "task", "model", "trainer"}
+    known = {*OmegaConf.load(CONFIG_FOLDER / "train.yaml"), "data", "task", "model", "trainer", "format_version"}
     if unknown := [key for key in cfg if key not in known]:
         raise TalkiesError(f"There is no setting or group named {unknown[0]!r}. `--help` lists them.")
     if not isinstance(cfg.seed, int) or not 0 <= cfg.seed < 2**32:
@@ -48,43 +52,60 @@ def check_keys(cfg: DictConfig) -> None:
         raise TalkiesError(f"Give only one of {', '.join(MODES)}.")
 
 
-def build(cfg: DictConfig, group: str, **overrides: Any) -> Any:
-    """Call a group's `_target_`. Unlike Hydra's `instantiate`, this lets our own errors through as they are."""
-    settings = plain(cfg[group])
-    if not isinstance(name := settings.pop("_target_", None), str):
+def target_of(cfg: DictConfig, group: str) -> Callable[..., Any]:
+    if not isinstance(name := cfg[group].get("_target_"), str):
         raise TalkiesError(f"The settings under {group} have no _target_.")
     try:
-        target = hydra.utils.get_object(PACKAGE + name.removeprefix("talkies") if name.startswith("talkies.") else name)
+        return hydra.utils.get_object(PACKAGE + name.removeprefix("talkies") if name.startswith("talkies.") else name)
     except ImportError as error:
-        raise TalkiesError(
-            f"{group}._target_ is {name}, which cannot be imported: {error.__cause__ or error}"
-        ) from error
-    return checked_call(target, group, settings, **overrides)
+        reason = error.__cause__ or error
+        raise TalkiesError(f"{group}._target_ is {name}, which cannot be imported: {reason}") from error
 
 
-def build_model(cfg: DictConfig, problem: str) -> Any:
-    """`problem` names the class that the task gives to `fit`. A model's annotation must not contradict it."""
+def build(cfg: DictConfig, group: str, **overrides: Any) -> Any:
+    """Call a group's `_target_`. Unlike Hydra's `instantiate`, this lets our own errors through as they are."""
+    settings = {name: value for name, value in plain(cfg[group]).items() if name != "_target_"}
+    return checked_call(target_of(cfg, group), group, settings, **overrides)
+
+
+def build_model(cfg: DictConfig, problem_type: type) -> Any:
+    """The annotation of its `fit`, if it has one, must admit what the task will give it."""
     model = build(cfg, "model")
-    wanted = getattr(model.fit.__annotations__.get("problem"), "__name__", problem)
-    if wanted != problem:
+    wanted = model.fit.__annotations__.get("problem")
+    if isinstance(wanted, type | UnionType) and wanted is not Any and not issubclass(problem_type, wanted):
         raise TalkiesError(f"{type(model).__name__} is not a model for this task. An +experiment chooses both.")
     return model
 
 
+def load_data(cfg: DictConfig, cleaning: Cleaning | None = None) -> Any:
+    """An export's `cleaning` replaces the config's."""
+    cleaning = cleaning or checked_call(Cleaning, "cleaning", plain(cfg.cleaning))
+    log.info("Data: %s", plain(cfg.data).get("path"))
+    if "cleaning" in inspect.signature(target_of(cfg, "data")).parameters:
+        return build(cfg, "data", cleaning=cleaning)
+    if cleaning != Cleaning():
+        raise TalkiesError(
+            "The cleaning switches apply to labelling only: other tasks read what `talkies text` prints."
+        )
+    return build(cfg, "data")
+
+
 def checked_call(target: Callable[..., Built], group: str, settings: dict[str, Any], **overrides: Any) -> Built:
-    """A setting must have the type of its parameter, and only those in `_MAY_BE_NEGATIVE` go below 0."""
+    """A setting must fit the annotation of its parameter."""
     try:
         inspect.signature(target).bind(**settings | overrides)
     except TypeError as error:
         raise TalkiesError(f"The settings under {group} do not fit {target.__name__}: {error}.") from error
-    types, checked = get_type_hints(target), {}
+    types = get_type_hints(target, include_extras=True)
+    checked = {}
     for name, value in settings.items():
         try:
             checked[name] = TypeAdapter(types.get(name, Any), config=_LENIENT).validate_python(value)
         except ValidationError as error:
-            raise TalkiesError(f"{group}.{name} is {value!r}. {error.errors()[0]['msg']}.") from error
-        if isinstance(value, int | float) and value < 0 and name not in _MAY_BE_NEGATIVE:
-            raise TalkiesError(f"{group}.{name} is {value}, and cannot be below 0.")
+            fault = error.errors()[0]
+            if fault.get("ctx") == {"ge": 0}:
+                raise TalkiesError(f"{group}.{name} is {value}, and cannot be below 0.") from error
+            raise TalkiesError(f"{group}.{name} is {value!r}. {fault['msg']}.") from error
     return target(**checked | overrides)
 
 

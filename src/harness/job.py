@@ -21,12 +21,11 @@ from ..inference.export import open_earlier
 from ..models.protocols import Run
 from ..processes import from_main_process, is_main_process, join_other_tasks, may_be_requeued, tell_of_failure
 from ..reports.run_folder import METRICS_FILE, flattened
-from ..tasks.result import Task
 from ..terminal import printable
 from ..training.settings import TrainerSettings
 from ..training.tracking import Tracker
 from ..workers import follow_parent
-from . import label_runs, task_runs
+from . import flow
 from .config import CONFIG_FOLDER, build, check_keys, checked_call, plain
 from .folder import claimed, main_metric, stored_metrics
 from .saved_config import earlier_config, save_config, started_with
@@ -41,17 +40,16 @@ _LIBRARY_ERRORS = {"InvalidParameterError", "SafetensorError"}
 def train(cfg: DictConfig, folder: Path) -> float | None:
     """Returns, in the main process, the task's main metric on validation, which is what a search may optimise."""
     task = build(cfg, "task")
-    runs: Any = task_runs if isinstance(task, Task) else label_runs
     settings = checked_call(TrainerSettings, "trainer", plain(cfg.trainer))
     config = {key: _loggable(value) for key, value in flattened(plain(cfg))}
     with Tracker(settings.tracker, folder, str(cfg.name), config) as tracker:
         checkpoint = Path(cfg.checkpoint) if cfg.checkpoint else None
-        run = Run(folder, cfg.seed, settings, open_earlier, is_main_process(), checkpoint, tracker)
+        run = Run(folder, cfg.seed, settings, open_earlier, checkpoint, tracker)
         if not cfg.score:
-            runs.train(cfg, task, run)
-        elif run.is_main:
-            runs.score(cfg, task, run)
-        if not run.is_main:
+            flow.train(cfg, task, run)
+        elif is_main_process():
+            flow.score(cfg, task, run)
+        if not is_main_process():
             return None
         metrics = stored_metrics(folder)
         tracker.log_results(metrics)
@@ -71,7 +69,8 @@ def job(cfg: DictConfig) -> float | None:
     output_folder = Path(hydra_cfg.runtime.output_dir)
     try:
         # Every process takes the main one's settings, folder and result, so a search in each stays the same.
-        cfg, folder, resuming = from_main_process(_settle(cfg, output_folder) if is_main_process() else None)
+        settled: Any = _settle(cfg, output_folder) if is_main_process() else None
+        cfg, folder, resuming = from_main_process(settled)
         return from_main_process(_run_in(folder, cfg, resuming))
     except Exception as error:
         tell_of_failure(error)
@@ -87,7 +86,7 @@ def job(cfg: DictConfig) -> float | None:
         raise
 
 
-def _settle(cfg: DictConfig, output_folder: Path) -> Any:
+def _settle(cfg: DictConfig, output_folder: Path) -> tuple[DictConfig, Path, bool]:
     """The config to run, the folder to run it in, and whether it goes on from what is there."""
     check_keys(cfg)
     folder = Path(cfg.resume or output_folder).absolute()

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import yaml
 from omegaconf import DictConfig, OmegaConf
@@ -10,8 +10,10 @@ from omegaconf.errors import OmegaConfBaseException
 
 from ..atomic import atomic_path
 from ..errors import TalkiesError
+from ..reports.migrations import CONFIG_FORMAT, migrated
 from ..reports.run_folder import CONFIG_FILE, flattened
-from .config import MODES, plain
+from ..settings import IS_LOCATION
+from .config import MODES, plain, target_of
 
 _GROUPS = ("data", "task", "model", "trainer", "cleaning")
 # Where the data is, and settings that suit the hardware.
@@ -27,35 +29,24 @@ _MOVABLE = {
     "trainer.precision",
     "trainer.tracker",
 }
-_PATHS = {
-    "data": ("path", "adaptations", "other_plots", "versions", "works", "table"),
-    "model": (
-        "init_from",
-        "teacher",
-        "encoder",
-        "extractor",
-        "search",
-        "genres",
-        "classifiers",
-        "contrastive",
-        "names",
-        "runs",
-        "word_levels",
-    ),
-}
 
 
 def save_config(cfg: DictConfig, folder: Path) -> None:
     with atomic_path(folder / CONFIG_FILE) as partial:
-        OmegaConf.save(OmegaConf.create(_as_saved(cfg)), partial)
+        OmegaConf.save(OmegaConf.create({"format_version": CONFIG_FORMAT, **_as_saved(cfg)}), partial)
 
 
 def _as_saved(cfg: DictConfig) -> dict[str, Any]:
     """With paths made absolute, so that the run can be taken up from any directory."""
     saved = plain(cfg)
-    for group, keys in _PATHS.items():
-        saved[group] |= {key: _absolute(saved[group][key]) for key in keys if key in saved[group]}
+    for group in ("data", "model"):
+        types = get_type_hints(target_of(cfg, group), include_extras=True)
+        saved[group] = {key: _absolute(value, _is_location(types.get(key))) for key, value in saved[group].items()}
     return saved
+
+
+def _is_location(annotation: Any) -> bool:
+    return annotation is Path or annotation is IS_LOCATION or any(map(_is_location, get_args(annotation)))
 
 
 def load_config(folder: Path) -> DictConfig:
@@ -69,7 +60,7 @@ def load_config(folder: Path) -> DictConfig:
     whole = isinstance(saved, dict) and {"name", "seed", *_GROUPS} <= saved.keys()
     if not (whole and all(isinstance(saved[group], dict) for group in _GROUPS)):
         raise TalkiesError(f"{folder} is not a run folder: its {CONFIG_FILE} is not a run's.")
-    return OmegaConf.create(saved)
+    return OmegaConf.create(migrated(saved, path))
 
 
 def started_with(cfg: DictConfig, folder: Path) -> bool:
@@ -80,10 +71,14 @@ def started_with(cfg: DictConfig, folder: Path) -> bool:
         return False
 
 
-def _absolute(path: Any) -> Any:
-    if isinstance(path, list):
-        return list(map(_absolute, path))
-    return os.path.abspath(str(path)) if path and Path(str(path)).exists() else path
+def _absolute(value: Any, is_location: bool) -> Any:
+    """A bare word counts only by its annotation: `mean` is no path, even beside a folder of that name."""
+    if isinstance(value, list):
+        return [_absolute(item, is_location) for item in value]
+    looks_like_path = isinstance(value, str) and bool({os.sep, "."} & set(value)) and any(map(str.isalnum, value))
+    if value and (is_location or looks_like_path) and os.path.exists(str(value)):  # noqa: PTH110 (a name may be too long)
+        return os.path.abspath(str(value))
+    return value
 
 
 def earlier_config(cfg: DictConfig, run_folder: Path, overridden: list[str]) -> DictConfig:

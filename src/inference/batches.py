@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..data.files import Source
-from ..data.inputs import Failure, expand
-from ..models.kinds import LIGHT_KINDS
+from ..data.reading.files import Source
+from ..data.reading.inputs import Failure, expand
+from ..models.kinds import is_light
 from ..parallel import parallel_batches
 from .export import MANIFEST_FILE
 
@@ -47,6 +47,6 @@ def _loaded(model_class: Callable[..., object], exports: tuple[Path, ...], modif
 Inputs = Sequence[Source | Failure]
 
 
-def for_all_files(work: Portable, paths: Iterable[str | Path], kinds: Iterable[str]) -> Iterator[Any]:
+def for_all_files(work: Portable, paths: Iterable[str | Path], predictor: object) -> Iterator[Any]:
     # A light model is worth a copy on every core; a neural one uses all cores by itself.
-    return chain.from_iterable(parallel_batches(work, expand(paths), "Files", LIGHT_KINDS.issuperset(kinds)))
+    return chain.from_iterable(parallel_batches(work, expand(paths), "Files", is_light(predictor)))

@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from ..data.document import Document
-from ..data.inputs import Failure, read_all, read_batch, read_file
 from ..data.language import WORDS_TO_TELL_LANGUAGE, language_of
-from ..data.reading import read_text
+from ..data.reading.documents import read_text
+from ..data.reading.inputs import Failure, read_all, read_batch, read_file
 from ..data.texts import PlainTexts
 from ..data.word_counts import count_words
-from ..models.kinds import LIGHT_KINDS
-from ..models.protocols import Predictor, Runtime
+from ..models.kinds import is_light
+from ..models.problems.labels import Predictor
+from ..models.protocols import Runtime
 from .batches import Inputs, Portable, for_all_files
 from .explanation import Explanation, explain
 from .export import SHIPPED, Manifest, load_export, read_export
@@ -57,10 +58,10 @@ class Classifier:
 
     def classify_all(self, paths: Iterable[str | Path], explain: bool = False) -> Iterator[Classification | Failure]:
         """Files, folders and archives. A bad file gives a `Failure`, and the rest are still done."""
-        if self.manifest.kind not in LIGHT_KINDS:  # workers only read, so that the network does not wait for that
+        if not is_light(self.predictor):  # workers only read, so that the network does not wait for that
             return chain.from_iterable(self._classify_read(b, explain) for b in read_all(paths, self.manifest.cleaning))
         work = Portable(self._classify_batch, (self._folder.parent,), (explain,))
-        return for_all_files(work, paths, [self.manifest.kind])
+        return for_all_files(work, paths, self.predictor)
 
     def _classify_batch(self, sources: Inputs, explaining: bool) -> list[Classification | Failure]:
         return self._classify_read(read_batch(sources, self.manifest.cleaning), explaining)

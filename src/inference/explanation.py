@@ -8,7 +8,7 @@ import numpy as np
 from ..data.document import Document
 from ..data.texts import PlainTexts
 from ..data.word_counts import count_words
-from ..models.protocols import Predictor
+from ..models.problems.labels import Predictor
 from .export import Manifest
 
 _WORDS, _PASSAGES = 8, 2  # shown for each label

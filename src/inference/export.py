@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from ..atomic import atomic_path
-from ..data.cleaning import Cleaning
+from ..data.reading.cleaning import Cleaning
 from ..data.texts import Texts
 from ..errors import TalkiesError, check_format
-from ..models.calibration import rescaled
+from ..linear.calibration import rescaled
 from ..models.kinds import load_predictor
-from ..models.protocols import EarlierRun, Exportable, Predictor, Runtime
+from ..models.problems.labels import Predictor
+from ..models.protocols import EarlierRun, Exportable, Runtime
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parents[1] / "shipped"

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..data.document import Document
-from ..data.inputs import DEFAULT_CLEANING, Failure, read_batch, read_file
 from ..data.language import not_english
-from ..data.reading import read_text
+from ..data.reading.documents import read_text
+from ..data.reading.inputs import DEFAULT_CLEANING, Failure, read_batch, read_file
 from ..features.hard_words import hardest_words
-from ..models.lead.finder import LeadFinder
-from ..models.lead.verdict import Role
-from ..models.level.grader import Grader
+from ..models.cast_analysis.finder import LeadFinder
+from ..models.cast_analysis.verdict import Role
+from ..models.grader import Grader
 from ..models.protocols import Runtime
 from .batches import Inputs, Portable, for_all_files
 from .export import SHIPPED, load_export, read_export
@@ -56,7 +56,7 @@ class Profiler:
 
     def profile_all(self, paths: Iterable[str | Path]) -> Iterator[Profile | Failure]:
         """Files, folders and archives. A bad file gives a `Failure`, and the rest are still done."""
-        return for_all_files(Portable(self._profile_batch, self.exports), paths, self.grader.kinds)
+        return for_all_files(Portable(self._profile_batch, self.exports), paths, self.grader)
 
     def profile_document(self, document: Document, path: str = "") -> Profile:
         text, profile = document.text, Profile(path, warnings=document.warnings)

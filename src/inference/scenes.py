@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..data.document import Document, running_ms
-from ..models.segments.cuts import best_cuts, length_prior
+from ..models.boundary_networks.cuts import best_cuts, length_prior
 
 _MINUTES_A_SCENE, _MOST_SCENES = 3, 50
 _LONG_FILM_MINUTES = 240  # past this, the count grows with the length again

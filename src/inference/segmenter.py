@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data.dialogues import SUFFIX, read_dialogues
 from ..data.document import Document, running_ms
-from ..data.files import Source
-from ..data.inputs import DEFAULT_CLEANING, Failure, read_batch, read_file
 from ..data.language import not_english
+from ..data.reading.dialogues import SUFFIX, read_dialogues
+from ..data.reading.files import Source
+from ..data.reading.inputs import DEFAULT_CLEANING, Failure, read_batch, read_file
 from ..data.texts import PlainTexts
 from ..errors import TalkiesError
 from ..features.keywords import keywords_of_parts
 from ..features.running_words import RunningWords
+from ..models.problems.segments import SegmentPredictor
 from ..models.protocols import Runtime
-from ..models.segments.protocols import SegmentPredictor
 from .batches import Inputs, Portable, for_all_files
 from .export import SHIPPED, load_export, read_export
 from .scenes import evidence, scene_boundaries, usual_count
@@ -70,7 +70,7 @@ class Segmenter:
         """Files, folders and archives, and each line of a `.jsonl` file. A bad one gives a `Failure`."""
         _check(count, scale)
         work = Portable(self._segment_batch, (self._export,), (text_only, count, scale))
-        return for_all_files(work, paths, [self.predictor.kind])
+        return for_all_files(work, paths, self.predictor)
 
     def segment_document(
         self, document: Document, text_only: bool = False, count: int | None = None, scale: float = 1.0, path: str = ""

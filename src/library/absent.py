@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..data.copies import Copy
-from ..data.files import Source
+from ..data.cache.copies import Copy
+from ..data.reading.files import Source
 from .listing import Listing
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..atomic import locked
-from ..data.copies import Copy, read_copies
-from ..data.files import Source
-from ..data.inputs import DEFAULT_CLEANING, Failure
-from ..data.records import Record
-from ..data.stored import DOCUMENTS, StoredDocument, StoredTexts
+from ..data.cache.copies import Copy, read_copies
+from ..data.cache.records import Record
+from ..data.cache.stored import DOCUMENTS, StoredDocument, StoredTexts
+from ..data.reading.files import Source
+from ..data.reading.inputs import DEFAULT_CLEANING, Failure
 from ..errors import TalkiesError
 from ..inference.batches import Portable
 from .absent import gone_roots, moved_here, out_of_reach

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ..atomic import is_bookkeeping
-from ..data.packed_documents import pack_document
-from ..data.records import SUFFIX, Record, RecordFile
-from ..data.stored import DOCUMENTS, StoredDocument
+from ..data.cache.packed_documents import pack_document
+from ..data.cache.records import SUFFIX, Record, RecordFile
+from ..data.cache.stored import DOCUMENTS, StoredDocument
 from ..errors import DamagedIndexError, NewerFormatError, TalkiesError
 from .format_1 import STORE_FILE, SqliteStore
 from .listing import ListedFile, Listing

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..data.cache.rows import Row, unpack_row
 from ..data.document import Document
-from ..data.rows import Row, unpack_row
 from ..errors import DamagedIndexError
 
 STORE_FILE = "works.sqlite"

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data.copies import Copy
+from ..data.cache.copies import Copy
 from ..data.document import Document
-from ..data.files import TEXT_SUFFIXES, find_sources
-from ..data.inputs import read_file
+from ..data.reading.files import TEXT_SUFFIXES, find_sources
+from ..data.reading.inputs import read_file
 from ..data.texts import Row
 from ..errors import TalkiesError
-from ..models.search.ranking import top
-from ..models.similarity.spaces import Matrix, dense, weighted_mean
-from ..models.similarity.views import label_rows
+from ..models.hybrid_search.ranking import top
+from ..models.views.spaces import Matrix, dense, weighted_mean
+from ..models.views.views import label_rows
 from .listing import named
 from .models import Models
 from .search import Hit, Searcher

@@ -9,11 +9,11 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from ..data.copies import Copy
-from ..data.file_names import match_files
-from ..data.files import Source, find_sources
-from ..data.labels import NAME_COLUMNS, Entry, find_label_table, read_labels
-from ..data.parts import group_parts, without_disc
+from ..data.cache.copies import Copy
+from ..data.reading.files import Source, find_sources
+from ..data.reading.parts import group_parts, without_disc
+from ..data.tables.file_names import match_files
+from ..data.tables.labels import NAME_COLUMNS, Entry, find_label_table, read_labels
 from ..errors import TalkiesError
 from ..progress import progress
 from ..terminal import valid_unicode

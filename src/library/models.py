@@ -10,7 +10,6 @@ from ..data.document import Document
 from ..data.texts import Row, Step
 from ..errors import DamagedIndexError
 from ..inference.export import load_export
-from ..models.kinds import LIGHT_KINDS
 from ..models.protocols import Runtime
 from .model_copies import ROLES, is_sound, role_of
 from .work import FACT_COLUMNS, as_row
@@ -18,9 +17,9 @@ from .work import FACT_COLUMNS, as_row
 if TYPE_CHECKING:
     from ..inference.classifier import Classifier
     from ..inference.profiler import Profiler
-    from ..models.search.predictor import SearchPredictor
-    from ..models.similarity.predictor import SimilarityPredictor
-    from ..models.similarity.views import View
+    from ..models.hybrid_search.predictor import SearchPredictor
+    from ..models.views.predictor import SimilarityPredictor
+    from ..models.views.views import View
 
 FACTS = "facts"
 
@@ -59,7 +58,7 @@ class Models:
 
     @cached_property
     def views(self) -> "dict[str, View]":
-        from ..models.similarity.views import classifier_view
+        from ..models.views.views import classifier_view
 
         views = [*self.similarity.views(), self.search.view()]
         views.append(classifier_view("genres", self.classifier.predictor, self.folders["genres"].name))
@@ -71,8 +70,7 @@ class Models:
     @cached_property
     def steps(self) -> dict[str, Step]:
         key = [self.folders[role].name for role in ("genres", "lead", "level")]
-        light = LIGHT_KINDS.issuperset(self.profiler.grader.kinds)
-        facts = Step(FACTS, self._facts, FACT_COLUMNS, key, parallel=light, documents=True)
+        facts = Step(FACTS, self._facts, FACT_COLUMNS, key, parallel=self.profiler.grader.light, documents=True)
         return {step.name: step for step in (facts, *(view.step for view in self.views.values())) if step}
 
     def _facts(self, documents: list[Document]) -> list[Row]:

@@ -10,7 +10,7 @@ from ..data.lookup import look_up
 from ..features import curves, grammar, style
 from ..features.function_words import FUNCTION_WORDS
 from ..features.running_words import RunningWords
-from ..models.similarity.spaces import dense, weighted_mean
+from ..models.views.spaces import dense, weighted_mean
 from .library import Library, Neighbour, Weights
 from .models import FACTS
 from .search import Hit

@@ -14,13 +14,13 @@ import numpy as np
 from scipy import sparse
 
 from ..atomic import atomic_path, flush_to_disk
+from ..data.cache.records import SUFFIX, Record, write_records
+from ..data.cache.stored import DOCUMENTS, rows_of
 from ..data.fingerprints import code_fingerprint, fingerprint
-from ..data.records import SUFFIX, Record, write_records
-from ..data.stored import DOCUMENTS, rows_of
 from ..errors import TalkiesError
-from ..models.search.ranking import index_arrays
-from ..models.similarity.spaces import Matrix, Statistics, is_present
-from ..models.similarity.views import View, label_rows
+from ..models.hybrid_search.ranking import index_arrays
+from ..models.views.spaces import Matrix, Statistics, is_present
+from ..models.views.views import View, label_rows
 from ..progress import progress
 from .format_1 import STORE_FILE
 from .listing import Listing

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data.levels import LEVELS
+from ..data.corpora.levels import LEVELS
 from ..data.texts import Row
 from ..errors import TalkiesError
-from ..models.search.predictor import SearchPredictor
-from ..models.search.ranking import Ranker
+from ..models.hybrid_search.predictor import SearchPredictor
+from ..models.hybrid_search.ranking import Ranker
 from .snapshot import Snapshot
 from .work import Work
 

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from ..data.fingerprints import fingerprint
 from ..errors import DamagedIndexError, TalkiesError, check_format
-from ..models.similarity.spaces import Matrix, Statistics, is_present
+from ..models.views.spaces import Matrix, Statistics, is_present
 from .format_1 import SqliteStore
 from .store import Store
 from .work import Work

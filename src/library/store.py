@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ..data.cache.packed_documents import unpack_document
+from ..data.cache.records import SUFFIX, RecordFile
+from ..data.cache.rows import Row, unpack_row
+from ..data.cache.stored import DOCUMENTS
 from ..data.document import Document
-from ..data.packed_documents import unpack_document
-from ..data.records import SUFFIX, RecordFile
-from ..data.rows import Row, unpack_row
-from ..data.stored import DOCUMENTS
 from ..errors import DamagedIndexError
 
 RECORDS_FOLDER = "records"

@@ -11,31 +11,23 @@ from .protocols import Runtime
 _MODULES = {
     "prior": ".prior",
     "tfidf_linear": ".tfidf.predictor",
-    "chunked_encoder": ".neural.predictor",
+    "chunked_encoder": ".chunk_encoder.predictor",
     "classical": ".classical.predictor",
     "blend": ".blend",
-    "text_tiling": ".segments.tiling_model",
-    "word_segmenter": ".segments.word_predictor",
-    "encoder_segmenter": ".segments.encoder_predictor",
-    "proposition_tagger": ".extraction.tagger",
-    "similarity_views": ".similarity.predictor",
-    "search_vectors": ".search.predictor",
-    "grader": ".level.grader",
-    "encoder_rater": ".level.encoder",
-    "kernel_rater": ".level.kernel_rater",
-    "onnx_rater": ".level.onnx_rater",
-    "blend_rater": ".level.blend",
+    "blend_rater": ".blend",
+    "blend_segmenter": ".blend",
+    "text_tiling": ".tiling.model",
+    "word_segmenter": ".boundary_networks.word_predictor",
+    "encoder_segmenter": ".boundary_networks.encoder_predictor",
+    "proposition_tagger": ".tagger.predictor",
+    "similarity_views": ".views.predictor",
+    "search_vectors": ".hybrid_search.predictor",
+    "grader": ".grader",
+    "encoder_rater": ".encoder_rater.model",
+    "kernel_rater": ".kernel_rater.predictor",
+    "onnx_rater": ".encoder_rater.onnx_rater",
     "letter_classifier": ".letters.predictor",
-    "lead_finder": ".lead.finder",
-}
-# They use one core and little memory.
-LIGHT_KINDS = {
-    "prior",
-    "tfidf_linear",
-    "classical",
-    "word_segmenter",
-    "kernel_rater",
-    "onnx_rater",
+    "lead_finder": ".cast_analysis.finder",
 }
 
 
@@ -43,3 +35,8 @@ def load_predictor(kind: str, folder: Path, runtime: Runtime) -> Any:
     if kind not in _MODULES:
         raise TalkiesError(f"This version of talkies has no model of the kind {kind!r}. Upgrade it.")
     return import_module(_MODULES[kind], __package__).load(folder, runtime)
+
+
+def is_light(predictor: object) -> bool:
+    """A predictor that uses one core and little memory says so with `light = True`, and gets a copy on every core."""
+    return getattr(predictor, "light", False)

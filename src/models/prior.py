@@ -6,13 +6,15 @@ from pathlib import Path
 import numpy as np
 
 from ..data.texts import Texts
-from .protocols import LabelProblem, Run, Runtime
+from .problems.labels import LabelProblem
+from .protocols import Run, Runtime
 
 
 @dataclass
 class PriorPredictor:
     priors: np.ndarray
     kind = "prior"
+    light = True
 
     def predict(self, texts: Texts) -> np.ndarray:
         return np.tile(self.priors, (len(texts), 1))

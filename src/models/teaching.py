@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..errors import TalkiesError
-from .calibration import rescaled
+from ..linear.calibration import rescaled
 from .kinds import load_predictor
-from .protocols import EarlierRun, LabelProblem, Predictor, Run
+from .problems.labels import LabelProblem, Predictor
+from .protocols import EarlierRun, Run
 
 
 def predictor_for(problem: LabelProblem, earlier: EarlierRun, run: Run) -> Predictor:

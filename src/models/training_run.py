@@ -1,6 +1,5 @@
 """Send a network through the shared loop, on behalf of a run."""
 
-from ..errors import TalkiesError
 from ..training import loop
 from ..training.checkpoints import load_checkpoint
 from ..training.lora import adapted
@@ -12,9 +11,7 @@ def train(objective: Objective, run: Run) -> None:
     """The network ends with its best weights, or with those of the run's checkpoint."""
     with adapted(objective.encoder, run.trainer.lora_rank, run.seed):
         if run.checkpoint:
-            progress = load_checkpoint(run.checkpoint, objective.network)
-            if progress.data != objective.examples.fingerprint:
-                raise TalkiesError(f"The training data has changed since {run.checkpoint} was written.")
+            progress = load_checkpoint(run.checkpoint, objective.network, data=objective.examples.fingerprint)
         else:
             progress = loop.fit(objective, run.trainer, run.seed, run.folder, run.tracker)
     run.notes["training"] = {

@@ -2,18 +2,11 @@
 
 from typing import Any
 
-from ..inference.export import Manifest
+from ..inference.export import Header, Manifest
+from ..tasks.scoring import scoring_of
 from .hub import front_matter, recipes
 
 NO_TERMS = "The data's terms were not stated. They may limit how this model can be used."
-HEADLINE = {
-    "micro_f1": "micro-F1",
-    "macro_f1": "macro-F1",
-    "map": "mAP",
-    "hamming_loss": "Hamming loss",
-    "exact_match": "exact match",
-    "ece": "calibration error",
-}
 
 
 def with_interval(scores: dict[str, Any], name: str) -> str:
@@ -21,12 +14,23 @@ def with_interval(scores: dict[str, Any], name: str) -> str:
     return f"{scores[name]:.3f}" + (" ({:.3f}-{:.3f})".format(*interval) if interval else "")
 
 
-def results_table(metrics: dict[str, Any]) -> str:
-    rows = [[f"{metrics['data']['test']} test documents", metrics["name"], "label prior"]]
-    rows += [
-        [title, *(with_interval(metrics[key], name) for key in ("test", "prior"))] for name, title in HEADLINE.items()
-    ]
-    return aligned(rows)
+def results_text(metrics: dict[str, Any]) -> str:
+    titles = scoring_of(metrics["task"]).reported
+    models = {str(metrics["name"]): metrics["test"], **metrics["baselines"]}
+    rows = [[f"{metrics['data']['test']} test items", *titles.values()]]
+    rows += [[name, *(with_interval(scores, metric) for metric in titles)] for name, scores in models.items()]
+    if len(titles) > len(models):  # the narrower way round
+        rows = list(map(list, zip(*rows, strict=True)))
+    remarks = metrics["remarks"] | ({"Chosen on validation": metrics["chosen"]} if "chosen" in metrics else {})
+    return "\n".join([aligned(rows), "", *(f"- {name}: {_shown(value)}" for name, value in remarks.items())]).strip()
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_shown(item)}" for name, item in value.items())
+    if isinstance(value, list):
+        return "; ".join(map(_shown, value))
+    return f"{round(value, 3):g}" if isinstance(value, float) else str(value)
 
 
 def aligned(rows: list[list[str]]) -> str:
@@ -36,47 +40,55 @@ def aligned(rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
 
 
-def model_card(manifest: Manifest, metrics: dict[str, Any], model_settings: dict[str, Any], terms: str | None) -> str:
+def model_card(header: Header, metrics: dict[str, Any], model_settings: dict[str, Any], terms: str | None) -> str:
     data = metrics["data"]
-    cleaning = ", ".join(name for name, on in vars(manifest.cleaning).items() if on) or "none"
+    languages = header.languages if isinstance(header, Manifest) else ["en"]
+    sizes = ", ".join(f"{data[side]} for {side}" for side in ("train", "val", "test") if data[side])
+    folds = f" The scores pool {data['folds']} folds." if data["folds"] else ""
     settings = "\n".join(f"- {name}: {value}" for name, value in model_settings.items())
-    onnx = "".join(
-        f"- `--backend {backend}` differs from torch by at most {difference:.1e} in the probabilities checked.\n"
-        for backend, difference in metrics.get("onnx_difference", {}).items()
-    )
-    extra = ""
-    if "extra" in metrics:
-        each = metrics["extra"]["per_label"]
-        rows = [
-            [name, str(s["support"]), *(f"{s[m]:.2f}" if s["support"] else "" for m in ("f1", "ap"))]
-            for name, s in each.items()
-        ]
-        extra = f"\n## Extra labels\n\n{aligned([['Label', 'Test documents', 'F1', 'AP'], *rows])}\n"
-    folds = f" The scores pool {data['folds']} folds, and this model is the first fold's." * bool(data["folds"])
-    header = front_matter(model_settings, manifest.languages, "portable" in metrics)
-    return f"""{header}# {metrics["name"]}
+    return f"""{front_matter(model_settings, languages, "portable" in metrics)}# {metrics["name"]}
 
-A talkies model of the kind `{manifest.kind}`. Use it with `talkies classify --model THIS_FOLDER FILE`.
-
-Labels: {", ".join(manifest.labels)}.
+A talkies model of the kind `{header.kind}`, for the task `{header.task}`. It reads texts in `{", ".join(languages)}`.
 
 ## Results
 
-{results_table(metrics)}
+{results_text(metrics)}
 
 Brackets hold 95% bootstrap intervals.{folds}
-{extra}
+{_extra_labels(metrics)}
 ## Data
 
-{data["train"]} training and {data["val"]} validation documents from `{data["source"]}`.
+From `{data["source"]}`: {sizes}.
 {terms or NO_TERMS}
-
-## Use
-
-- It reads texts in `{", ".join(manifest.languages)}`, and declines texts under {manifest.min_words} words.
-- Cleaning: {cleaning}.
-{onnx}{recipes(metrics)}
+{_use(header, metrics) if isinstance(header, Manifest) else ""}
 ## Settings
 
 {settings or "None."}
 """
+
+
+def _extra_labels(metrics: dict[str, Any]) -> str:
+    if "extra" not in metrics:
+        return ""
+    rows = [["Label", "Test documents", "F1", "AP"]]
+    for label, scores in metrics["extra"]["per_label"].items():
+        shown = [f"{scores[metric]:.2f}" if scores["support"] else "" for metric in ("f1", "ap")]
+        rows.append([label, str(scores["support"]), *shown])
+    return f"\n## Extra labels\n\n{aligned(rows)}\n"
+
+
+def _use(manifest: Manifest, metrics: dict[str, Any]) -> str:
+    cleaning = ", ".join(name for name, on in vars(manifest.cleaning).items() if on) or "none"
+    onnx = "".join(
+        f"- `--backend {backend}` differs from torch by at most {difference:.1e} in the probabilities checked.\n"
+        for backend, difference in metrics.get("onnx_difference", {}).items()
+    )
+    return f"""
+## Use
+
+`talkies classify --model THIS_FOLDER FILE`
+
+- Labels: {", ".join(manifest.labels)}.
+- It declines texts under {manifest.min_words} words.
+- Cleaning: {cleaning}.
+{onnx}{recipes(metrics)}"""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.corpus import FINDINGS, Corpus
+from ..data.corpora.corpus import FINDINGS, Corpus
 from ..data.document import running_ms
 
 _SHOWN = 10

@@ -7,11 +7,11 @@ from statistics import mean, stdev
 from typing import Any
 
 from ..tasks.scoring import goodness
-from .card import HEADLINE, aligned, with_interval
+from .card import aligned, with_interval
 from .paired import Difference, paired_difference
 from .run_folder import FinishedRun
 
-_NOT_SETTINGS = {"name", "seed", "resume", "data_terms", "arff", "task.bootstrap"}
+_NOT_SETTINGS = {"name", "seed", "resume", "data_terms", "arff", "task.bootstrap", "task.test_only_labels"}
 
 
 @dataclass
@@ -142,7 +142,7 @@ def _record(row: Row, keys: list[str]) -> dict[str, Any]:
     first = row.runs[0]
     record = {"name": row.name, "task": first.task, **{key: first.settings.get(key) for key in keys}}
     record |= {"seeds": len(row.runs), "ranked_by": row.rank_score}
-    for metric in HEADLINE if first.task == "labels" else first.scoring.titles:
+    for metric in first.scoring.reported:
         values = row.values(metric)
         intervals = [run.test_scores["intervals"][metric] for run in row.runs]
         low, high = map(mean, zip(*intervals, strict=True)) if all(intervals) else (None, None)

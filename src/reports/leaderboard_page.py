@@ -29,7 +29,7 @@ def _figures(rows: list[Row]) -> dict[str, Figure]:
         per_label = {name: run.test_scores["per_label"] for name, run in best.items()}
         figures = {"F1 for each label": per_label_bars(per_label)}
         if first.has_predictions:
-            figures["Precision and recall"] = precision_recall_curves({name: run.test for name, run in best.items()})
+            figures["Precision and recall"] = precision_recall_curves({name: run.answers for name, run in best.items()})
     else:
         scores = {name: run.test_scores for name, run in best.items()} | first.baselines
         figures = {f"Scores: {first.task}": score_bars(scores, first.task, first.compared_by)}

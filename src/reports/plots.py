@@ -6,30 +6,24 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..tasks.predictions import Predictions
-from ..tasks.scoring import scoring_of
+from ..tasks.labels.answers import matrices
+from ..tasks.scoring import Columns, scoring_of
 from .pages import MOST_LABELS, plain
 
 
-def write_plots(folder: Path, metrics: dict[str, Any], test: Predictions) -> None:
-    figures = {
-        "per_label_f1": per_label_bars({metrics["name"]: metrics["test"]["per_label"]}),
-        "precision_recall": precision_recall_curves({metrics["name"]: test}),
-    }
-    _save(folder, metrics, figures)
-
-
-def write_task_plots(folder: Path, metrics: dict[str, Any]) -> None:
-    scores = {metrics["name"]: metrics["test"], **metrics["baselines"]}
-    _save(folder, metrics, {"scores": score_bars(scores, metrics["task"], metrics["metric"])})
-
-
-def _save(folder: Path, metrics: dict[str, Any], figures: dict[str, Figure]) -> None:
+def write_plots(folder: Path, metrics: dict[str, Any], test: Columns) -> None:
     folder.mkdir(exist_ok=True)
+    name = metrics["name"]
+    figures = {
+        "scores": score_bars({name: metrics["test"], **metrics["baselines"]}, metrics["task"], metrics["metric"])
+    }
+    if "per_label" in metrics["test"]:
+        figures["per_label_f1"] = per_label_bars({name: metrics["test"]["per_label"]})
+        figures["precision_recall"] = precision_recall_curves({name: test})
     if history := metrics.get("training", {}).get("history"):
-        figures["learning_curve"] = learning_curves({metrics["name"]: history})
-    for name, figure in figures.items():
-        figure.savefig(folder / f"{name}.png", dpi=110)
+        figures["learning_curve"] = learning_curves({name: history})
+    for title, figure in figures.items():
+        figure.savefig(folder / f"{title}.png", dpi=110)
 
 
 def score_bars(rows: dict[str, dict[str, Any]], task: str, metric: str) -> Figure:
@@ -60,13 +54,14 @@ def per_label_bars(runs: dict[str, dict[str, Any]]) -> Figure:
     return figure
 
 
-def precision_recall_curves(runs: dict[str, Predictions]) -> Figure:
+def precision_recall_curves(runs: dict[str, Columns]) -> Figure:
     figure = Figure((6, 4.5), layout="constrained")
     axes = figure.subplots()
     for name, test in runs.items():
-        order = np.argsort(-test.probabilities, axis=None)
-        tp = np.cumsum(test.truth.ravel()[order])
-        cuts = np.flatnonzero(np.diff(test.probabilities.ravel()[order], append=-1))  # never between equal scores
+        probs, _, truth = matrices(test)
+        order = np.argsort(-probs, axis=None)
+        tp = np.cumsum(truth.ravel()[order])
+        cuts = np.flatnonzero(np.diff(probs.ravel()[order], append=-1))  # never between equal scores
         cuts = cuts[:: 1 + len(cuts) // 2000]
         axes.plot(tp[cuts] / max(tp[-1], 1), tp[cuts] / (cuts + 1), label=plain(name))
     axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="Recall", ylabel="Precision", title="Test set, all labels pooled")

@@ -7,23 +7,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import yaml
 
 from ..atomic import atomic_path
-from ..data.corpus import Finding
+from ..data.corpora.corpus import Finding
 from ..data.fingerprints import fingerprint
-from ..data.tables import from_text, write_table
+from ..data.tables.table import from_text, write_table
 from ..errors import TalkiesError
-from ..tasks.label_bootstrap import with_intervals
-from ..tasks.label_splits import label_matrix
-from ..tasks.predictions import Predictions
+from ..tasks.labels.bootstrap import with_intervals
 from ..tasks.scoring import Columns, Scoring, scoring_of
-from .card import HEADLINE
+from .migrations import migrated
 
 log = logging.getLogger(__name__)
 
@@ -35,27 +31,6 @@ TEST_FILE = "test_predictions.csv"
 def write_metrics(folder: Path, metrics: dict[str, Any]) -> None:
     with atomic_path(folder / METRICS_FILE) as partial:
         partial.write_text(json.dumps(metrics, indent=2))
-
-
-def write_predictions(path: Path, predictions: Predictions) -> None:
-    labels = predictions.labels
-    columns = ["id", "true", "predicted", *(f"p({label})" for label in labels)]
-    rows = (
-        [
-            id,
-            "|".join(compress(labels, truth)),
-            "|".join(compress(labels, chosen)),
-            *(round(p, 7) for p in scores),
-        ]
-        for id, truth, chosen, scores in zip(
-            predictions.ids,
-            predictions.truth,
-            predictions.chosen,
-            predictions.probabilities.tolist(),
-            strict=True,
-        )
-    )
-    write_table(path, columns, (dict(zip(columns, row, strict=True)) for row in rows))
 
 
 def write_columns(path: Path, columns: Columns) -> None:
@@ -84,7 +59,7 @@ class FinishedRun:
     @property
     def compared_by(self) -> str:
         """The metric of paired tests."""
-        return "micro_f1" if self.task == "labels" else self.metrics["metric"]
+        return self.scoring.paired_metric or self.metrics["metric"]
 
     @property
     def ranked_on(self) -> str:
@@ -109,7 +84,7 @@ class FinishedRun:
         truths = [sorted(from_text(row[header.index("true")]).split("|")) for row in rows if "true" in header]
         fixed = [self.baselines[name] for name in self.scoring.fixed_baselines]
         fixed_scores = [round(scores[metric], 5) for scores in fixed for metric in self.scoring.titles]
-        labels = sorted(self.test.labels) if self.task == "labels" else []
+        labels = sorted(name for name in header if name.startswith("p("))
         return fingerprint(self.task, labels, ids, truths, fixed_scores)
 
     @property
@@ -125,41 +100,25 @@ class FinishedRun:
             return scores
         resamples = self.settings.get("task.bootstrap", 0)
         if self.task == "labels":
-            return with_intervals(scores, self.test, resamples)
+            return with_intervals(scores, self.answers, resamples)
         return self.scoring.report(self.columns, resamples)
 
     @cached_property
-    def columns(self) -> Columns:
-        """What `scoring` needs of each test item, in order of id."""
+    def answers(self) -> Columns:
+        """The test table, in order of id."""
         header, rows = self._test_rows
-        if self.task != "labels":
-            return {name: _typed(cells) for name, cells in zip(header, zip(*rows, strict=True), strict=True)}
-        chosen, truth = self.test.chosen, self.test.truth
-        counts = {"tp": (chosen & truth).sum(1), "n_pred": chosen.sum(1), "n_true": truth.sum(1)}
-        return {"id": np.array(self.test.ids, object), **counts}
+        return self.scoring.from_cells(dict(zip(header, zip(*rows, strict=True), strict=True)))
+
+    @cached_property
+    def columns(self) -> Columns:
+        """What a paired test needs of each test item."""
+        return {"id": self.answers["id"]} | self.scoring.paired_columns(self.answers)
 
     @cached_property
     def _test_rows(self) -> tuple[list[str], list[list[str]]]:
         with (self.folder / TEST_FILE).open(encoding="utf-8-sig", newline="") as file:
             header, *rows = csv.reader(file)
         return header, sorted(rows)
-
-    @cached_property
-    def test(self) -> Predictions:
-        """Of a labelling run."""
-        header, rows = self._test_rows
-        labels = [column.removeprefix("p(").removesuffix(")") for column in header[3:]]
-        truth = label_matrix([from_text(row[1]).split("|") for row in rows], labels)
-        chosen = label_matrix([from_text(row[2]).split("|") for row in rows], labels)
-        probs = np.array([row[3:] for row in rows], float).reshape(truth.shape)
-        return Predictions([row[0] for row in rows], labels, probs, chosen, truth)
-
-
-def _typed(cells: tuple[str, ...]) -> np.ndarray:
-    try:
-        return np.array(cells, float)
-    except ValueError:
-        return np.array(cells, object)
 
 
 def find_runs(paths: Iterable[Path], on_damage: Callable[[str, str], None] | None = None) -> list[FinishedRun]:
@@ -180,7 +139,9 @@ def _read_run(folder: Path) -> FinishedRun:
         config = yaml.safe_load((folder / CONFIG_FILE).read_bytes())
         if not isinstance(config, dict):
             raise ValueError("it holds no settings")
-        settings = json.loads(json.dumps(dict(flattened(config)), default=str))  # YAML also has dates and bytes
+        settings = json.loads(
+            json.dumps(dict(flattened(migrated(config, folder))), default=str)
+        )  # YAML also has dates and bytes
     with _reading(METRICS_FILE):
         run = FinishedRun(folder, json.loads((folder / METRICS_FILE).read_bytes()), settings)
         _check_metrics(run)
@@ -197,7 +158,7 @@ def _check_metrics(run: FinishedRun) -> None:
     metrics = run.metrics
     if not isinstance(metrics, dict) or not isinstance(metrics["name"], str | int | float):
         raise ValueError("it holds no results")
-    names = HEADLINE if run.task == "labels" else run.scoring.titles
+    names = run.scoring.reported
     numbers = [metrics[run.ranked_on][metrics["metric"]], metrics["data"]["test"], metrics.get("seconds", 0)]
     for scores in (metrics["test"], *run.baselines.values()):
         numbers += [scores[name] for name in names]

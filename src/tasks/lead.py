@@ -1,97 +1,87 @@
 """The task of telling who leads a work, and that character's gender."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..data.leads import LeadCorpus
-from ..data.splits import hashed_folds, rows_to_score
-from ..errors import TalkiesError
-from ..features.mentions import TITLES
-from ..models.lead.finder import LeadFinder
-from ..models.lead.verdict import NARRATOR, Lead
-from ..models.protocols import Run
+from ..data.corpora.leads import LeadCorpus
+from ..data.corpora.splits import Items, Split
+from ..models.cast_analysis.finder import LeadFinder
+from ..models.cast_analysis.verdict import NARRATOR, name_words
+from ..models.problems.lead import LeadProblem
+from ..models.protocols import Model, Run
 from ..progress import progress
-from .result import Result, Task
 from .scoring import Columns, as_columns
+from .task import Fitted, Result, Task
 
 
 def same_person(true: str, found: str | None) -> bool:
-    """The names share a word that is not a title. `unnamed ...` is the narrator, and `various` is no one."""
-    words, given = (set(re.findall(r"[\w-]+", name.casefold())) - {*TITLES, "the"} for name in (true, found or ""))
-    if "unnamed" in words or words == {"various"}:
-        return found == (NARRATOR if "unnamed" in words else None)
-    return not words.isdisjoint(given)
+    """One name is the other, or a shorter form of it. `unnamed ...` is the narrator, and `various` is no one.
+
+    A family shares its surname, so a title with a surname alone must be the true name's own title: Mr Bennet is not
+    Elizabeth Bennet.
+    """
+    wanted = name_words(true)
+    if "unnamed" in wanted:
+        return found == NARRATOR
+    if wanted == {"various"} or not found:
+        return wanted == {"various"} and not found
+    given = name_words(found)
+    if not given or not (given <= wanted or wanted <= given) or not wanted:
+        return name_words(true, with_titles=True) == name_words(found, with_titles=True)
+    true_titles = name_words(true, with_titles=True) - wanted
+    found_titles = name_words(found, with_titles=True) - given
+    if true_titles and found_titles:
+        return not true_titles.isdisjoint(found_titles)
+    is_surname_alone = len(wanted) > 1 and given == name_words(true.split()[-1])
+    return not (found_titles and is_surname_alone)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class LeadTask(Task):
-    folds: int
     name = "lead"
+    problem_type = LeadProblem
+    tunes = False
 
-    def run(self, data: LeadCorpus, model: Any, run: Run) -> Result:
-        """Films, by cross-validation. The export is fitted to all that are not held out."""
-        folds = hashed_folds(data.groups, data.splits, self.folds)
-        reader = model.reader(run)
-        films = []
-        for row in progress(range(len(data.ids)), "Reading", unit="film"):
-            if not (document := data.texts.document(row)).start_ms:
-                raise TalkiesError(f"{data.ids[row]} is a book. Books are judged by rules: use score=EXPORT for them.")
-            films.append(reader.read_film(document))
+    def items(self, data: LeadCorpus) -> Items:
+        return Items(data.source, data.ids, data.texts.digests, data.groups, data.splits)
+
+    def problem(self, data: LeadCorpus, split: Split) -> LeadProblem:
         genders = np.array(data.genders)
-        leads: dict[int, Lead] = {}
+        rows = split.train[np.isin(genders[split.train], ["female", "male"])]
+        return LeadProblem(data.texts.select(rows), [data.names[row] for row in rows], genders[rows] == "female")
 
-        marks = [
-            np.array([same_person(name, " ".join(character.aliases)) for character in film.cast], bool)
-            for name, film in zip(data.names, films, strict=True)
-        ]
+    def tune(self, model: Model, predictor: LeadFinder, data: LeadCorpus, split: Split, run: Run) -> Fitted:
+        return self.fitted(predictor, _table(predictor, data, split.val) if len(split.val) else None)
 
-        def fitted(usable: np.ndarray) -> LeadFinder:
-            rows = np.flatnonzero(usable & np.isin(genders, ["female", "male"]))
-            return model.fit(
-                reader, [films[row] for row in rows], [marks[row] for row in rows], genders[rows] == "female"
-            )
+    def test(self, fitted: Fitted, data: LeadCorpus, split: Split) -> Result:
+        test = _table(fitted.predictor, data, split.test)
+        [(commonest, _)] = Counter(
+            data.genders[row] for row in (split.train if len(split.train) else split.test)
+        ).most_common(1)
+        baseline = test | {"predicted": np.full(len(split.test), commonest, object)}
+        return Result({"test": test}, {"the commonest gender": baseline})
 
-        for held in folds.tests:
-            finder = fitted(folds.train & ~held)
-            leads |= {row: finder.film_lead(films[row]) for row in np.flatnonzero(held).tolist()}
-        result = self._result(data, dict(sorted(leads.items())))
-        result.predictor = exported = fitted(folds.train)
-        if val := np.flatnonzero(folds.val).tolist():
-            result.sides["val"] = _table(data, {row: exported.film_lead(films[row]) for row in val})
-        result.data |= folds.sizes
-        result.remarks["Folds"] = len(folds.tests)
-        result.learnt_from = sorted(data.texts.select(np.flatnonzero(folds.train)).digests)
-        return result
-
-    def score(self, data: LeadCorpus, predictor: LeadFinder, learnt_from: set[str]) -> Result:
-        digests = data.texts.digests
-        if not (rows := [row for row in rows_to_score(data.splits).tolist() if digests[row] not in learnt_from]):
-            raise TalkiesError("The model learnt from every one of these works.")
-        return self._result(data, {row: predictor.find(data.texts.document(row)) for row in progress(rows, "Reading")})
-
-    def _result(self, data: LeadCorpus, leads: dict[int, Lead]) -> Result:
-        test = _table(data, leads)
-        commonest = np.full(len(leads), Counter(test["true"]).most_common(1)[0][0], object)
-        both = int(test["name_right"] @ (test["true"] == test["predicted"]))
-        remarks = {"Name right": int(test["name_right"].sum()), "Name and gender right": both}
-        sizes = {"source": data.source, "test": len(leads)}
-        return Result({"test": test}, {"the commonest gender": test | {"predicted": commonest}}, sizes, remarks=remarks)
+    def summary(self, sides: dict[str, Columns], metrics: dict[str, Any]) -> None:
+        test = sides["test"]
+        metrics["remarks"]["Name right"] = int(test["name_right"].sum())
+        metrics["remarks"]["Name and gender right"] = int(test["name_right"] @ (test["true"] == test["predicted"]))
 
 
-def _table(data: LeadCorpus, leads: dict[int, Lead]) -> Columns:
-    rows = [
-        {
-            "id": data.ids[row],
-            "true": data.genders[row],
-            "predicted": lead.gender,
-            "true_name": data.names[row],
-            "predicted_name": lead.name or "",
-            "name_right": same_person(data.names[row], lead.name),
-        }
-        for row, lead in leads.items()
-    ]
-    return as_columns(rows)
+def _table(finder: LeadFinder, data: LeadCorpus, rows: np.ndarray) -> Columns:
+    answers = []
+    for row in progress(rows, "Reading", unit="work", leave=False):
+        lead = finder.find(data.texts.document(row))
+        answers.append(
+            {
+                "id": data.ids[row],
+                "true": data.genders[row],
+                "predicted": lead.gender,
+                "true_name": data.names[row],
+                "predicted_name": lead.name or "",
+                "name_right": same_person(data.names[row], lead.name),
+            }
+        )
+    return as_columns(answers)

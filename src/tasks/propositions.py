@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..data.propositions import Proposition, PropositionCorpus, Sentence
-from ..models.extraction.model import TaggingProblem
-from ..models.extraction.tagger import Tagger
-from ..models.protocols import Run
-from .result import Result, Task
+from ..data.corpora.propositions import Proposition, PropositionCorpus, Sentence
+from ..data.corpora.splits import Items, Split
+from ..data.fingerprints import text_digest
+from ..errors import TalkiesError
+from ..models.problems.propositions import Extractor, TaggingProblem
 from .scoring import Columns, as_columns
+from .task import Fitted, Result, Task
 
 _SAYING = ("said", "told", "added", "adds", "says")  # whose two arguments may come in either order
 _BEING = {"is", "am", "are", "was", "were", "been", "being"}
@@ -48,30 +49,43 @@ def sentence_scores(gold: list[Proposition], found: list[Proposition]) -> dict[s
     return {"precision_sum": total, "extracted": len(found), "recall_sum": recall, "gold": len(gold)}
 
 
-@dataclass
+@dataclass(kw_only=True)
 class PropositionTask(Task):
     name = "propositions"
-    problem = "TaggingProblem"
+    problem_type = TaggingProblem
 
-    def run(self, data: PropositionCorpus, model: Any, run: Run) -> Result:
-        def validate(tagger: Tagger) -> dict[str, float]:
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.folds:
+            raise TalkiesError(
+                "task.folds does not apply to propositions: training and test are annotated differently."
+            )
+
+    def items(self, data: PropositionCorpus) -> Items:
+        """The test sentences come first."""
+        sides: dict[str, Any] = {"test": data.gold["test"], "val": data.gold["val"], "train": data.tagged}
+        sentences = [" ".join(sentence) for side in sides.values() for sentence in side]
+        marks = [name for name, side in sides.items() for _ in side]
+        own_groups = np.arange(len(marks))  # the loader has taken held-out sentences out of training
+        return Items(data.source, sentences, list(map(text_digest, sentences)), own_groups, marks)
+
+    def problem(self, data: PropositionCorpus, split: Split) -> TaggingProblem:
+        def validate(tagger: Extractor) -> dict[str, float]:
             return self.validated(self.scoring.measure(self._tuned(data, tagger)[1]))
 
-        tagger = model.fit(TaggingProblem(data.tagged, validate), run)
-        result = self.score(data, tagger, set())
-        result.data["train"], result.predictor = len(data.tagged), tagger
-        return result
+        return TaggingProblem(data.tagged, validate)
 
-    def score(self, data: PropositionCorpus, predictor: Tagger, learnt_from: set[str]) -> Result:
-        (threshold, val), gold = self._tuned(data, predictor), data.gold["test"]
-        test = _table(gold, predictor.propositions(list(gold)), threshold)
-        halves = [[Proposition(" ".join(s[1:2]), (s[0], " ".join(s[2:])))] for s in gold]
-        sizes = {"source": data.source, "val": len(data.gold["val"]), "test": len(gold)}
-        result = Result({"val": val, "test": test}, {"the second word as the relation": _table(gold, halves, 0)}, sizes)
-        result.remarks["Least confidence, chosen on validation"] = threshold
-        return result
+    def test(self, fitted: Fitted, data: PropositionCorpus, split: Split) -> Result:
+        """The threshold is not part of an export, so it is tuned here."""
+        threshold, val = self._tuned(data, fitted.predictor)
+        every = list(data.gold["test"].items())
+        gold = dict(every[row] for row in split.test)
+        test = _table(gold, fitted.predictor.propositions(list(gold)), threshold)
+        halves = [[Proposition(" ".join(words[1:2]), (words[0], " ".join(words[2:])))] for words in gold]
+        baselines = {"the second word as the relation": _table(gold, halves, 0)}
+        return Result({"val": val, "test": test}, baselines, {"Least confidence, chosen on validation": threshold})
 
-    def _tuned(self, data: PropositionCorpus, tagger: Tagger) -> tuple[float, Columns]:
+    def _tuned(self, data: PropositionCorpus, tagger: Extractor) -> tuple[float, Columns]:
         gold = data.gold["val"]
         found = tagger.propositions(list(gold))
         confidences = [0, *(proposition.confidence for some in found for proposition in some)]

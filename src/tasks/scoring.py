@@ -35,6 +35,23 @@ class Scoring:
     combine: Callable[[Columns], dict[str, float]] | None = None  # by default each metric is its column's mean
     # Baselines that depend on the test set alone. They tell apart test sets whose tables have the same ids.
     fixed_baselines: tuple[str, ...] = ()
+    paired_metric: str | None = None  # for paired tests, if not the one that runs are ranked by
+
+    @property
+    def reported(self) -> dict[str, str]:
+        """The titles of all that a run's own table shows."""
+        return self.titles
+
+    def to_cells(self, columns: Columns) -> Columns:
+        """One value in each cell, for a CSV file."""
+        return columns
+
+    def from_cells(self, cells: dict[str, Sequence[str]]) -> Columns:
+        return {name: _typed(values) for name, values in cells.items()}
+
+    def paired_columns(self, columns: Columns) -> Columns:
+        """What `measure` needs."""
+        return columns
 
     def measure(self, columns: Columns) -> dict[str, float]:
         if self.combine:
@@ -52,6 +69,13 @@ class Scoring:
                 se = standard_error(np.array([draw[name] for draw in draws]))
                 intervals[name] = _interval(name, score, se, columns)
         return scores | {"intervals": intervals, "resamples": resamples}
+
+
+def _typed(cells: Sequence[str]) -> np.ndarray:
+    try:
+        return np.array(cells, float)
+    except ValueError:
+        return np.array(cells, object)
 
 
 def _interval(metric: str, score: float, se: float, columns: Columns) -> Interval:
@@ -90,10 +114,6 @@ def _share(part: np.ndarray, whole: np.ndarray) -> float:
     return part.sum() / max(whole.sum(), 1e-12)
 
 
-def _micro_f1(columns: Columns) -> dict[str, float]:
-    return {"micro_f1": _share(2 * columns["tp"], columns["n_pred"] + columns["n_true"])}
-
-
 def _carb(columns: Columns) -> dict[str, float]:
     precision = _share(columns["precision_sum"], columns["extracted"])
     recall = _share(columns["recall_sum"], columns["gold"])
@@ -115,7 +135,6 @@ def _classes(columns: Columns) -> dict[str, float]:
 
 _CLASSES = Scoring({"accuracy": "accuracy", "balanced_accuracy": "balanced accuracy"}, _classes)
 _SCORINGS = {
-    "labels": Scoring({"micro_f1": "micro-F1", "macro_f1": "macro-F1", "map": "mAP"}, _micro_f1),
     "segments": Scoring(
         {
             "pk": "Pk",
@@ -145,6 +164,10 @@ _SCORINGS = {
 
 
 def scoring_of(task: str) -> Scoring:
+    if task == "labels":
+        from .labels.scoring import LABEL_SCORING
+
+        return LABEL_SCORING
     if task not in _SCORINGS:
         raise TalkiesError(f"This version of talkies has no task named {task!r}. Upgrade it.")
     return _SCORINGS[task]

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..data.described import DescribedCorpus
+from ..data.corpora.described import DescribedCorpus
+from ..data.corpora.splits import Items, Split
 from ..data.texts import Row
-from ..errors import TalkiesError
-from ..models.protocols import Run
-from ..models.search.model import SearchProblem
-from ..models.search.predictor import SIGNALS, STEMS, SearchPredictor
-from ..models.search.ranking import Ranker, bm25, index_arrays, postings, top
+from ..models.hybrid_search.predictor import SIGNALS, STEMS, SearchPredictor
+from ..models.hybrid_search.ranking import Ranker, bm25, index_arrays, postings, top
+from ..models.problems.search import SearchProblem
+from ..models.protocols import Model, Run
 from ..progress import progress
-from .result import Result, Task
 from .scoring import Columns, as_columns
+from .task import Fitted, Result, Task
 
 _DEPTH = 10
 
@@ -30,46 +29,39 @@ def _table(data: DescribedCorpus, works: np.ndarray, rankings: Iterable[np.ndarr
     return as_columns(rows)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class SearchTask(Task):
     name = "search"
-    problem = "SearchProblem"
+    problem_type = SearchProblem
 
-    def run(self, data: DescribedCorpus, model: Any, run: Run) -> Result:
-        train = data.having("plots", "train")
-        val = data.having("plots", "val")
-        texts = data.corpus.texts
-        # Test works stay out of what validation searches: even as wrong answers they would sway the tuning.
-        searched = np.union1d(data.rows["train"], data.rows["val"])
-        collection = texts.select(searched)
+    def items(self, data: DescribedCorpus) -> Items:
+        return data.items
+
+    def problem(self, data: DescribedCorpus, split: Split) -> SearchProblem:
+        train = data.having("plots", split.train, "train")
+        val = data.having("plots", split.val, "val")
+        searched = _searched_in_validation(split)
         queries = [(data.plots[row], int(searched.searchsorted(row))) for row in val]
 
-        def val_table(rankings: Iterable[np.ndarray]) -> Columns:
-            return _table(data, val, (searched[ranking] for ranking in rankings))
-
         def validate(rankings: Sequence[np.ndarray]) -> dict[str, float]:
-            return self.validated(self.scoring.measure(val_table(rankings)))
+            return self.validated(self.scoring.measure(_table(data, val, (searched[ranking] for ranking in rankings))))
 
+        texts = data.corpus.texts
         plots = [data.plots[row] for row in train]
-        problem = SearchProblem(texts.select(train), plots, data.other_plots, collection, queries, validate)
-        predictor = model.fit(problem, run)
+        return SearchProblem(texts.select(train), plots, data.other_plots, texts.select(searched), queries, validate)
+
+    def tune(self, model: Model, predictor: SearchPredictor, data: DescribedCorpus, split: Split, run: Run) -> Fitted:
         run.notes["chosen"] = dict(zip(SIGNALS, predictor.weights.tolist(), strict=True))
+        val = data.having("plots", split.val, "val")
+        searched = _searched_in_validation(split)
+        ranker = _ranker(predictor, list(data.corpus.texts.select(searched).derive(predictor.step)))
+        rankings = _rankings(ranker, [data.plots[row] for row in val])
+        return self.fitted(predictor, _table(data, val, (searched[ranking] for ranking in rankings)))
 
-        learnt_from = texts.select(train).digests
-        result = self.score(data, predictor, set(learnt_from))
-        ranker = _ranker(predictor, list(collection.derive(predictor.step)))
-        result.sides["val"] = val_table(_rankings(ranker, [query for query, _ in queries]))
-        result.data |= {"train": len(train), "val": len(val)}
-        result.predictor = predictor
-        result.learnt_from = sorted(learnt_from)
-        return result
-
-    def score(self, data: DescribedCorpus, predictor: SearchPredictor, learnt_from: set[str]) -> Result:
-        unseen = ~np.isin(data.corpus.texts.digests, list(learnt_from))
-        test = data.having("plots", "test")
-        test = test[unseen[test]]
-        if not len(test):
-            raise TalkiesError("The model learnt from every test work.")
+    def test(self, fitted: Fitted, data: DescribedCorpus, split: Split) -> Result:
+        predictor: SearchPredictor = fitted.predictor
+        unseen = ~np.isin(data.corpus.texts.digests, list(fitted.learnt_from))
+        test = data.having("plots", split.test, "test")
         rows = list(data.corpus.texts.derive(predictor.step))
         ranker = _ranker(predictor, rows)
         plots = [data.plots[work] for work in test]
@@ -86,11 +78,15 @@ class SearchTask(Task):
         }
         baselines = {name: _table(data, test, rankings) for name, rankings in others.items()}
         if not unseen.all():  # the model might merely tell the works that it learnt from apart from the rest
-            among = f"among the {unseen.sum()} works not learnt from"
+            among = "among the works not learnt from"
             baselines[f"BM25, {among}"] = _table(data, test, (top(np.where(unseen, s, -1), _DEPTH) for s in plain))
             baselines[f"this model, {among}"] = _table(data, test, _rankings(ranker, plots, unseen))
-        sizes = {"source": data.corpus.source, "test": len(test)}
-        return Result({"test": _table(data, test, _rankings(ranker, plots))}, baselines, sizes)
+        return Result({"test": _table(data, test, _rankings(ranker, plots))}, baselines)
+
+
+def _searched_in_validation(split: Split) -> np.ndarray:
+    """Test works stay out: even as wrong answers they would sway the tuning."""
+    return np.union1d(split.train, split.val)
 
 
 def _ranker(predictor: SearchPredictor, rows: list[Row]) -> Ranker:

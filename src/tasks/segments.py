@@ -7,38 +7,55 @@ from typing import Any
 
 import numpy as np
 
-from ..data.segmented import SegmentedCorpus, Truth
-from ..data.splits import rows_by_side
+from ..data.corpora.segmented import SegmentedCorpus, Truth
+from ..data.corpora.splits import Items, Split
 from ..errors import TalkiesError, check_choice
-from ..models.protocols import Run
-from ..models.segments.protocols import Gaps, SegmentPredictor, SegmentProblem
-from .result import Result, Task
+from ..inference.export import Header
+from ..linear.calibration import log_loss, logit
+from ..models.problems.segments import Gaps, SegmentPredictor, SegmentProblem
+from ..models.protocols import Model, Run
+from ..settings import Count
 from .scoring import Columns, as_columns, goodness, take
 from .segment_metrics import equal_spacing, measure
+from .task import Fitted, Result, Task
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class SegmentTask(Task):
     """`conf/task/segments.yaml` explains the settings."""
 
     count_given: str
-    tolerance: int
+    tolerance: Count
     oracle: bool
     name = "segments"
-    problem = "SegmentProblem"
+    problem_type = SegmentProblem
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("task.count_given", self.count_given, ["books", "always", "never"])
 
-    def run(self, data: SegmentedCorpus, model: Any, run: Run) -> Result:
-        if data.resplit:
-            log.warning("Every document is marked test, which leaves none to fit to. They are split anew, by a hash.")
-            data = data.resplit()
-        rows = rows_by_side(data.splits, needed=["val", "test"])
-        held_back = [data.truths[row] for row in rows["val"]]
+    @property
+    def needed_sides(self) -> list[str]:
+        return ["val", "test"]  # TextTiling learns nothing
+
+    def check(self, model: Model) -> None:
+        if self.oracle and not getattr(model, "gives_alternatives", False):
+            raise TalkiesError("task.oracle needs model=tiling.")
+
+    def prepare(self, corpus: SegmentedCorpus, exported: Header | None) -> SegmentedCorpus:
+        if exported or not corpus.resplit:
+            return corpus
+        log.warning("Every document is marked test, which leaves none to fit to. They are split anew, by a hash.")
+        return corpus.resplit()
+
+    def items(self, data: SegmentedCorpus) -> Items:
+        ids = [truth.id for truth in data.truths]
+        return Items(data.source, ids, data.texts.digests, data.groups, data.splits.tolist())
+
+    def problem(self, data: SegmentedCorpus, split: Split) -> SegmentProblem:
+        held_back = [data.truths[row] for row in split.val]
 
         def validate(answers: Sequence[Gaps], counted: bool | None) -> dict[str, float]:
             pairs = list(zip(held_back, answers, strict=True))
@@ -51,26 +68,22 @@ class SegmentTask(Task):
             apart = {f"{source} {name}": scores[name] for source, scores in each.items() for name in ("pk", "f1")}
             return self.validated(means | apart if len(each) > 1 else means)
 
-        train, val = (data.texts.select(rows[side]) for side in ("train", "val"))
-        problem = SegmentProblem(train, [data.truths[row] for row in rows["train"]], val, validate, data.novels)
-        predictor = model.fit(problem, run)
-        result = self.score(data, predictor, run.inherited)
-        answers = zip(held_back, predictor.gaps(val), strict=True)
-        result.sides["val"] = self._table((truth, self._answer(truth, gaps)) for truth, gaps in answers)
-        result.remarks |= self._each_source(result.sides["val"], "Validation")
-        result.data |= {"train": len(train), "val": len(val)}
-        result.predictor = predictor
-        result.learnt_from = sorted({*train.digests, *val.digests, *run.inherited})  # TextTiling fits to val alone
-        return result
+        def loss(probs: Sequence[np.ndarray]) -> float:
+            """Binary cross-entropy over the gaps. There is none before a text's first unit."""
+            is_boundary = np.concatenate([np.isin(np.arange(1, t.n_units), t.boundaries) for t in held_back])
+            return float(log_loss(logit(np.concatenate([each[1:] for each in probs])), is_boundary).mean())
 
-    def score(self, data: SegmentedCorpus, predictor: SegmentPredictor, learnt_from: set[str]) -> Result:
-        rows = rows_by_side(data.splits, needed=["test"])["test"]
-        if (seen := np.isin(data.texts.select(rows).digests, list(learnt_from))).any():
-            if seen.all():
-                raise TalkiesError("The model learnt from every test document.")
-            log.warning("%d test documents are not scored: the model learnt from them.", seen.sum())
-        truths, texts = [data.truths[row] for row in rows[~seen]], data.texts.select(rows[~seen])
-        test = self._table((t, self._answer(t, gaps)) for t, gaps in zip(truths, predictor.gaps(texts), strict=True))
+        truths = [data.truths[row] for row in split.train]
+        texts = data.texts
+        return SegmentProblem(texts.select(split.train), truths, texts.select(split.val), validate, loss, data.novels)
+
+    def tune(self, model: Model, predictor: SegmentPredictor, data: SegmentedCorpus, split: Split, run: Run) -> Fitted:
+        val = self._answers(predictor, data, split.val)
+        return self.fitted(predictor, val, learnt_validation=True)  # TextTiling fits to it alone
+
+    def test(self, fitted: Fitted, data: SegmentedCorpus, split: Split) -> Result:
+        predictor = fitted.predictor
+        truths = [data.truths[row] for row in split.test]
         baselines = {
             "no boundaries": self._table((t, t.boundaries[:0]) for t in truths),
             "equal spacing, true count": self._table(
@@ -80,16 +93,20 @@ class SegmentTask(Task):
         if self.oracle:
             if not hasattr(predictor, "alternatives"):
                 raise TalkiesError("task.oracle needs model=tiling.")
-            choices = zip(truths, predictor.alternatives(texts), strict=True)
-            baselines["oracle: each test document's best w and k"] = self._table(
-                (t, self._best(t, c)) for t, c in choices
-            )
-        sizes = {"source": data.source, "test": len(truths)}
-        return Result({"test": test}, baselines, sizes, remarks=self._each_source(test, "Test"))
+            choices = zip(truths, predictor.alternatives(data.texts.select(split.test)), strict=True)
+            best = self._table((truth, self._best(truth, tried)) for truth, tried in choices)
+            baselines["oracle: each test document's best w and k"] = best
+        return Result({"test": self._answers(predictor, data, split.test)}, baselines)
 
-    def _each_source(self, table: Columns, side: str) -> dict[str, dict[str, float]]:
-        sources = _by_source(table)
-        return {f"{side}, {name}": self.scoring.measure(part) for name, part in sources.items() if len(sources) > 1}
+    def summary(self, sides: dict[str, Columns], metrics: dict[str, Any]) -> None:
+        for side, title in (("test", "Test"), ("val", "Validation")):
+            sources = _by_source(sides[side]) if side in sides else {}
+            if len(sources) > 1:
+                metrics["remarks"] |= {f"{title}, {name}": self.scoring.measure(part) for name, part in sources.items()}
+
+    def _answers(self, predictor: SegmentPredictor, data: SegmentedCorpus, rows: np.ndarray) -> Columns:
+        answers = zip(rows, predictor.gaps(data.texts.select(rows)), strict=True)
+        return self._table((data.truths[row], self._answer(data.truths[row], gaps)) for row, gaps in answers)
 
     def _is_counted(self, truth: Truth) -> bool:
         return self.count_given == "always" or (self.count_given == "books" and truth.is_book)

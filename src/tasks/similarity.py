@@ -1,18 +1,22 @@
 """The task of ranking works by likeness. Two works are alike as far as people gave them the same tags."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..data.described import DescribedCorpus
+from ..data.corpora.described import DescribedCorpus
+from ..data.corpora.splits import Items, Split
 from ..errors import TalkiesError
-from ..models.protocols import Run
-from ..models.similarity.model import tag_vectors
-from ..models.similarity.protocols import SimilarityProblem, Works
-from ..models.similarity.spaces import weighted_mean
-from .result import Result, Task
+from ..inference.export import SHIPPED
+from ..models.problems.similarity import SimilarityProblem, Works
+from ..models.protocols import Model, Run
+from ..models.views.model import borrowed_views, tag_vectors
+from ..models.views.predictor import SimilarityPredictor
+from ..models.views.spaces import weighted_mean
+from ..models.views.views import View
 from .scoring import Columns
+from .task import Fitted, Result, Task
 
 _DEPTH = 10
 _SUBROSA = ("lemmas", "stop_words", "grammar", "style", "sentiment", "tempo")
@@ -34,48 +38,72 @@ def _relevance(tags: list[list[str]], rows: np.ndarray, idf_rows: np.ndarray) ->
     return vectors @ vectors.T
 
 
-@dataclass
+class _Side:
+    """The tagged works of validation or test, and how alike people found them."""
+
+    def __init__(self, data: DescribedCorpus, split: Split, name: str) -> None:
+        rows = data.having("tags", getattr(split, name), name)
+        entries = [data.corpus.entries[row] for row in rows]
+        # The weights are tuned on validation, so the tags of test works must not count towards its IDF.
+        idf_rows = np.union1d(split.train, rows) if name == "val" else np.arange(len(data.tags))
+        self.relevance = _relevance(data.tags, rows, idf_rows)
+        self.ids = np.array([entry.id for entry in entries], object)
+        self.works = Works(data.corpus.texts.select(rows), [entry.labels for entry in entries])
+
+    def table(self, scores: np.ndarray) -> Columns:
+        return {"id": self.ids, "ndcg": ndcg(scores, self.relevance)}
+
+    def mixer(self, predictor: SimilarityPredictor) -> Callable[[dict[str, float]], Columns]:
+        """Gives the table for any weights of the views."""
+        cosines = {view.name: self.works.cosines(view, predictor.statistics[view.name]) for view in _views(predictor)}
+        return lambda weights: self.table(weighted_mean((weight, *cosines[name]) for name, weight in weights.items()))
+
+
+def _views(predictor: SimilarityPredictor) -> list[View]:
+    return [view for view in [*predictor.views(), *predictor.borrowed] if view.name in predictor.statistics]
+
+
+@dataclass(kw_only=True)
 class SimilarityTask(Task):
     name = "similarity"
-    problem = "SimilarityProblem"
+    problem_type = SimilarityProblem
 
-    def run(self, data: DescribedCorpus, model: Any, run: Run) -> Result:
-        corpus = data.corpus
-        train = data.rows["train"]
-        rows = {side: data.having("tags", side) for side in ("val", "test")}
-        relevance = {
-            # The weights are tuned on this, so the tags of test works must not count towards its IDF.
-            "val": _relevance(data.tags, rows["val"], np.union1d(train, rows["val"])),
-            "test": _relevance(data.tags, rows["test"], np.arange(len(data.tags))),
-        }
-        works = {
-            side: Works(corpus.texts.select(some), [corpus.entries[row].labels for row in some])
-            for side, some in rows.items()
-        }
+    def items(self, data: DescribedCorpus) -> Items:
+        return data.items
 
-        def table(side: str, scores: np.ndarray) -> Columns:
-            ids = np.array([corpus.entries[row].id for row in rows[side]], object)
-            return {"id": ids, "ndcg": ndcg(scores, relevance[side])}
+    def problem(self, data: DescribedCorpus, split: Split) -> SimilarityProblem:
+        val = _Side(data, split, "val")
 
         def validate(scores: np.ndarray) -> dict[str, float]:
-            return self.validated(self.scoring.measure(table("val", scores)))
+            return self.validated(self.scoring.measure(val.table(scores)))
 
-        texts = corpus.texts.select(train)
-        tags, plots = [data.tags[row] for row in train], [data.plots[row] for row in train]
-        predictor, views = model.fit(SimilarityProblem(texts, tags, plots, works["val"], validate), run)
-        if not run.inherited.isdisjoint(works["test"].texts.digests):
-            raise TalkiesError("A model that a view builds on learnt from test works.")
-        cosines = {side: {v.name: works[side].cosines(v, predictor.statistics[v.name]) for v in views} for side in rows}
+        tags = [data.tags[row] for row in split.train]
+        plots = [data.plots[row] for row in split.train]
+        return SimilarityProblem(data.corpus.texts.select(split.train), tags, plots, val.works, validate)
 
-        def mixed(side: str, weights: dict[str, float]) -> Columns:
-            return table(side, weighted_mean((weight, *cosines[side][name]) for name, weight in weights.items()))
+    def tune(
+        self, model: Model, predictor: SimilarityPredictor, data: DescribedCorpus, split: Split, run: Run
+    ) -> Fitted:
+        return self.fitted(predictor, _Side(data, split, "val").mixer(predictor)(predictor.weights))
 
-        others = {"random": table("test", np.random.default_rng(0).random(relevance["test"].shape))}
-        others["fast views, weighted"] = mixed("test", predictor.fast_weights)
-        if cosines["test"].keys() >= set(_SUBROSA):
-            others["SubRosa's six, alike"] = mixed("test", dict.fromkeys(_SUBROSA, 1.0))
-        others |= {f"view: {view.name}": mixed("test", {view.name: 1.0}) for view in views}
-        others["weighted, with the given labels at 0.3"] = mixed("test", predictor.weights | {"labels": 0.3})
-        sizes = {"source": corpus.source, "train": len(train), **{side: len(some) for side, some in rows.items()}}
-        sides = {side: mixed(side, predictor.weights) for side in rows}
-        return Result(sides, others, sizes, predictor, sorted(texts.digests))
+    def open(self, path: str, run: Run) -> Fitted:
+        """With the views of the shipped models, as a library that is built with this export has them."""
+        fitted = super().open(path, run)
+        views = borrowed_views(str(SHIPPED / "search"), str(SHIPPED / "genres"), [], run)
+        fitted.predictor.borrowed = [view for view, _ in views]
+        if missing := fitted.predictor.weights.keys() - {view.name for view in _views(fitted.predictor)}:
+            raise TalkiesError(f"{path} weighs views of models that it does not hold: {', '.join(sorted(missing))}.")
+        return fitted
+
+    def test(self, fitted: Fitted, data: DescribedCorpus, split: Split) -> Result:
+        predictor: SimilarityPredictor = fitted.predictor
+        test = _Side(data, split, "test")
+        mixed = test.mixer(predictor)
+        names = [view.name for view in _views(predictor)]
+        baselines = {"random": test.table(np.random.default_rng(0).random(test.relevance.shape))}
+        baselines["fast views, weighted"] = mixed({n: w for n, w in predictor.fast_weights.items() if n in names})
+        if set(names) >= set(_SUBROSA):
+            baselines["SubRosa's six, alike"] = mixed(dict.fromkeys(_SUBROSA, 1.0))
+        baselines |= {f"view: {name}": mixed({name: 1.0}) for name in names}
+        baselines["weighted, with the given labels at 0.3"] = mixed(predictor.weights | {"labels": 0.3})
+        return Result({"test": mixed(predictor.weights)}, baselines)

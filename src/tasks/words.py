@@ -1,47 +1,51 @@
-"""The task of classifying single words, by cross-validation."""
+"""The task of classifying single words."""
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..data.splits import hashed_folds
-from ..data.word_lists import WordList
+from ..data.corpora.splits import Items, Split
+from ..data.corpora.word_lists import WordList
+from ..data.fingerprints import text_digest
 from ..errors import TalkiesError
-from ..models.protocols import Run
-from .result import Result, Task
-from .scoring import take
+from ..models.letters.predictor import LetterClassifier
+from ..models.problems.words import WordProblem
+from ..models.protocols import Model, Run
+from .scoring import Columns
+from .task import Fitted, Result, Task
 
 
-@dataclass
+@dataclass(kw_only=True)
 class WordTask(Task):
-    folds: int
     name = "words"
+    problem_type = WordProblem
+    tunes = False
 
-    def run(self, data: WordList, model: Any, run: Run) -> Result:
-        """A word that is listed twice stays in one fold. The export is fitted to all that is not held out."""
-        words = np.array(data.words, object)
-        true = np.array(data.classes, object)
-        folds = hashed_folds([word.casefold() for word in data.words], data.splits, self.folds)
-        predicted = np.empty_like(true)
-        commonest = np.empty_like(true)
+    def items(self, data: WordList) -> Items:
+        """A word that is listed twice stays on one side."""
+        keys = [word.casefold() for word in data.words]
+        return Items(data.source, data.words, list(map(text_digest, keys)), keys, data.splits)
 
-        def fit_and_answer(train: np.ndarray, held: np.ndarray) -> Any:
-            if len(set(true[train])) < 2:
-                raise TalkiesError("The words to learn from need at least two classes, in every fold.")
-            classifier = model.fit(words[train].tolist(), true[train].tolist(), run)
-            if held.any():
-                predicted[held] = np.array(classifier.classes)[classifier.chances(words[held]).argmax(1)]
-                commonest[held] = Counter(true[train]).most_common(1)[0][0]
-            return classifier
+    def problem(self, data: WordList, split: Split) -> WordProblem:
+        classes = [data.classes[row] for row in split.train]
+        if len(set(classes)) < 2:
+            raise TalkiesError("The words to learn from need at least two classes, in every fold.")
+        return WordProblem([data.words[row] for row in split.train], classes)
 
-        for held in folds.tests:
-            fit_and_answer(folds.train & ~held, held)
-        exported = fit_and_answer(folds.train, folds.val)
+    def tune(self, model: Model, predictor: LetterClassifier, data: WordList, split: Split, run: Run) -> Fitted:
+        val = _table(predictor, data, split.val) if len(split.val) else None
+        return self.fitted(predictor, val, remarks={"Most informative": run.notes.pop("informative", [])})
 
-        answers = {"id": words, "true": true, "predicted": predicted}
-        sides = {side: take(answers, rows) for side, rows in folds.scored.items()}
-        baselines = {"the commonest class": sides["test"] | {"predicted": commonest[folds.scored["test"]]}}
-        remarks = {"Folds": len(folds.tests), "Most informative": run.notes.pop("informative", [])}
-        return Result(sides, baselines, {"source": data.source, **folds.sizes}, exported, remarks=remarks)
+    def test(self, fitted: Fitted, data: WordList, split: Split) -> Result:
+        test = _table(fitted.predictor, data, split.test)
+        known = split.train if len(split.train) else split.test
+        [(commonest, _)] = Counter(data.classes[row] for row in known).most_common(1)
+        baseline = test | {"predicted": np.full(len(split.test), commonest, object)}
+        return Result({"test": test}, {"the commonest class": baseline})
+
+
+def _table(classifier: LetterClassifier, data: WordList, rows: np.ndarray) -> Columns:
+    words = [data.words[row] for row in rows]
+    predicted = np.array(classifier.classes, object)[classifier.chances(words).argmax(1)]
+    return {"id": np.array(words, object), "true": np.array(data.classes, object)[rows], "predicted": predicted}

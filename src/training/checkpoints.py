@@ -1,6 +1,7 @@
 """Checkpoints: one safetensors file each, so that a rename replaces it whole."""
 
 import json
+import logging
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from safetensors.torch import save_file
 from ..atomic import atomic_path
 from ..errors import TalkiesError, check_format
 
-FORMAT_VERSION = 1
+log = logging.getLogger(__name__)
+
+FORMAT_VERSION = 2
 
 
 @dataclass
@@ -60,7 +63,9 @@ def load_checkpoint(
     network: torch.nn.Module,
     optimizer: torch.optim.Optimizer | None = None,
     scaler: torch.amp.GradScaler | None = None,
+    data: str | None = None,
 ) -> Progress:
+    """With `data`, the checkpoint must have been trained on the data of that fingerprint."""
     weights: dict[str, torch.Tensor] = {}
     moments: dict[int, dict[str, torch.Tensor]] = {}
     try:
@@ -82,4 +87,11 @@ def load_checkpoint(
         optimizer.load_state_dict({**optimizer.state_dict(), "state": moments})
     if scaler and "scaler" in metadata:
         scaler.load_state_dict(json.loads(metadata["scaler"]))
-    return Progress(**json.loads(metadata["progress"]))
+    progress = Progress(**json.loads(metadata["progress"]))
+    if data and progress.data != data:
+        if int(metadata["format_version"]) > 1:
+            raise TalkiesError(f"The training data has changed since {path} was written. Start a new run.")
+        # Its talkies garbled some files that are now read rightly, so the same corpus can have another fingerprint.
+        log.warning("The texts differ from those that an older talkies read for %s. Going on with today's.", path)
+        progress.data = data
+    return progress

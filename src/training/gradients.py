@@ -6,8 +6,8 @@ import torch
 from accelerate import Accelerator
 from torch import Tensor, distributed
 
+from ..encoders.devices import autocast, to_device
 from ..processes import all_gather, n_processes, process_index
-from .devices import autocast, to_device
 from .objective import Batch, Objective
 from .passes import Passes, Share
 from .speed import Accelerated

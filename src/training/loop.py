@@ -9,10 +9,10 @@ from accelerate import Accelerator
 from accelerate.state import AcceleratorState
 from accelerate.utils.memory import clear_device_cache
 
+from ..encoders.devices import choose_device, choose_precision, is_out_of_memory
 from ..errors import TalkiesError
 from ..processes import all_gather, from_main_process, is_main_process, n_processes, process_index
 from .checkpoints import Progress, load_checkpoint, save_checkpoint
-from .devices import choose_device, choose_precision, is_out_of_memory
 from .gradients import Backpropagation
 from .lora import ADAPTER_MARK
 from .monitor import DIVERGED, Monitor
@@ -111,10 +111,8 @@ def _prepare(objective: Objective, settings: TrainerSettings, total_steps: int) 
 def _restore(last: Path, objective: Objective, optimizer: torch.optim.Optimizer, accelerator: Accelerator) -> Progress:
     progress = Progress(objective.examples.fingerprint)
     if last.exists():
-        progress = load_checkpoint(last, objective.network, optimizer, accelerator.scaler)
+        progress = load_checkpoint(last, objective.network, optimizer, accelerator.scaler, progress.data)
         log.info("Resuming after step %d.", progress.step)
-    if progress.data != objective.examples.fingerprint:
-        raise TalkiesError(f"The training data has changed since {last} was written. Start a new run.")
     if len(set(all_gather((progress.data, progress.step)))) > 1:
         raise TalkiesError("The processes differ in their data or checkpoint. Every machine must see the same.")
     if n_processes() > 1:

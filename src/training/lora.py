@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import torch
 
+from ..encoders.loading import layers_of, transformer_in
 from ..errors import TalkiesError
-from .encoders import layers_of, transformer_in
 
 ADAPTER_MARK = "lora_"  # in the names that peft gives their weights
 

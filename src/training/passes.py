@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from accelerate.utils.memory import clear_device_cache
 
+from ..encoders.devices import is_out_of_memory
 from ..processes import n_processes, process_index
-from .devices import is_out_of_memory
 from .memory import pass_counts, tokens_that_fit
 from .objective import Batch, Objective
 from .settings import TrainerSettings

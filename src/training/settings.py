@@ -1,44 +1,37 @@
-"""Settings of training and of predicting. `conf/trainer/default.yaml` explains each."""
+"""Settings of the training loop. `conf/trainer/default.yaml` explains each."""
 
 from dataclasses import dataclass
 
+from ..encoders.runtime import Runtime
 from ..errors import TalkiesError, check_choice
+from ..settings import Amount, Count
 
 _COUNTS = ("epochs", "batch_size", "validate_every", "log_every")
 _OPTIONAL_COUNTS = ("max_steps", "patience", "checkpoint_every", "lora_rank")
 
 
 @dataclass(frozen=True)
-class Runtime:
-    """Where and how a neural model predicts. Other models have only one way."""
-
-    device: str = "auto"
-    backend: str = "auto"
-    precision: str = "auto"
-
-
-@dataclass(frozen=True)
 class TrainerSettings:
-    epochs: int
-    max_steps: int | None
-    batch_size: int
-    accumulation: int | str
-    lr: float
-    head_lr: float
-    weight_decay: float
-    warmup: float
-    clip_norm: float | None
+    epochs: Count
+    max_steps: Count | None
+    batch_size: Count
+    accumulation: Count | str
+    lr: Amount
+    head_lr: Amount
+    weight_decay: Amount
+    warmup: Amount
+    clip_norm: Amount | None
     device: str
     precision: str
     compile: bool | str
     gradient_checkpointing: bool
-    patience: int | None
-    validate_every: int
-    checkpoint_every: int | None
-    log_every: int
+    patience: Count | None
+    validate_every: Count
+    checkpoint_every: Count | None
+    log_every: Count
     attention: str | None = None
-    lora_rank: int | None = None
-    lora_lr: float = 5e-4
+    lora_rank: Count | None = None
+    lora_lr: Amount = 5e-4
     tracker: str = "tensorboard"
 
     def __post_init__(self) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 import torch
 from torch.utils.checkpoint import checkpoint
 
+from ..encoders.devices import safe_attention
+from ..encoders.loading import count_weights, layers_of, transformer_in
 from ..errors import TalkiesError
-from .devices import safe_attention
-from .encoders import count_weights, layers_of, transformer_in
 from .settings import TrainerSettings
 
 log = logging.getLogger(__name__)

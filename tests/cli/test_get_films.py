@@ -7,7 +7,7 @@ from support import dialogue, read_csv, run_cli, subrip, write, write_csv
 from talkies import Cleaning, TalkiesError
 from talkies.data.benchmark import sources
 from talkies.data.benchmark.building import split_of
-from talkies.data.folder import load_folder
+from talkies.data.corpora.folder import load_folder
 
 TRAIN, VAL, TEST, APART = (
     [id for n in range(1, 99) if split_of(id := f"tt{n:07}") == split] for split in ("train", "val", "test", None)

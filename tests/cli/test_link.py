@@ -5,8 +5,8 @@ import zipfile
 import pytest
 from support import dialogue, json_lines, read_csv, run_cli, subrip, write
 from talkies import Cleaning, TalkiesError
-from talkies.data.folder import load_folder
-from talkies.data.tables import write_table
+from talkies.data.corpora.folder import load_folder
+from talkies.data.tables.table import write_table
 
 TITLES = r"""tconst|titleType|primaryTitle|originalTitle|isAdult|startYear|endYear|runtimeMinutes|genres
 tt0000001|movie|The Salt Road|The Salt Road|0|1999|\N|100|Drama,Western

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from support import write
 from talkies import Cleaning, UnreadableError, read_file
-from talkies.data.reading import read_text
+from talkies.data.reading.documents import read_text
 
 FILLER = "The tide went out over the flats and the birds came down to feed. " * 9
 TITLES = ["The Harbour", "A Letter Arrives", "Fog", "Home Again"]

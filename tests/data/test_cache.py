@@ -12,9 +12,9 @@ import pytest
 from indexes import films, zero_half
 from support import ROOT, subrip, write
 from talkies import Cleaning, Document
-from talkies.data.cache import cached_table
-from talkies.data.folder import load_folder
-from talkies.data.stored import store_documents
+from talkies.data.cache.results import cached_table
+from talkies.data.cache.stored import store_documents
+from talkies.data.corpora.folder import load_folder
 from talkies.data.texts import Step
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from talkies.data.chunks import Chunking
+from talkies.encoders.chunks import Chunking
 
 CHUNKING = Chunking(10, [-1], [-2], pad_id=-9)
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import subrip
-from talkies.data.cleaning import Cleaning, clean_cues
-from talkies.data.reading import read_text
-from talkies.data.sentences import as_sentences, split_sentences
+from talkies.data.reading.cleaning import Cleaning, clean_cues
+from talkies.data.reading.documents import read_text
+from talkies.data.reading.sentences import as_sentences, split_sentences
 
 MIDDLE = ["Where are you going?"] * 10
 

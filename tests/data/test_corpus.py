@@ -8,10 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import dialogue, subrip, write
 from talkies import Cleaning, TalkiesError
-from talkies.data.folder import load_folder
-from talkies.data.huggingface import load_huggingface
-from talkies.data.labels import read_labels
-from talkies.data.splits import assign_splits, rows_by_side
+from talkies.data.corpora.folder import load_folder
+from talkies.data.corpora.huggingface import load_huggingface
+from talkies.data.corpora.splits import Items, assign_splits
+from talkies.data.tables.labels import read_labels
+from talkies.harness.splitting import training_splits
+from talkies.tasks.level import LevelTask
 
 TABLE = "id,genres,split\na,Drama|War,train\nb,Drama,val\n"
 SHARES = {"val": 0.2, "test": 0.2}
@@ -167,5 +169,6 @@ def test_a_given_split_is_kept_and_its_leaks_dropped():
     given_sides = ["test", "train", "val", "train", None]
     sides = assign_splits(given_sides, np.ones((5, 1), bool), np.array([0, 0, 2, 3, 4]), SHARES, 0)
     assert sides.tolist() == ["test", "dropped", "val", "train", "train"]
+    two = Items("films", "ab", "ab", "ab", [None] * 2, np.ones((2, 1), bool))
     with pytest.raises(TalkiesError, match="only 2"):
-        rows_by_side(assign_splits([None] * 2, np.ones((2, 1), bool), np.arange(2), SHARES, 0))
+        training_splits(LevelTask(metric="rmse", bootstrap=0), two)

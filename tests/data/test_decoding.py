@@ -1,9 +1,9 @@
 import pytest
 from support import subrip, write
 from talkies import Cleaning, read_file
-from talkies.data.cleaning import RAW
-from talkies.data.folder import load_folder
-from talkies.data.reading import read_text
+from talkies.data.corpora.folder import load_folder
+from talkies.data.reading.cleaning import RAW
+from talkies.data.reading.documents import read_text
 
 LINES = {
     "English": ["“I don’t know,” she said.", "♪ The café is shut ♪", "Wait—it’s open…"],

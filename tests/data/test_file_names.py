@@ -5,7 +5,7 @@ import os
 import pytest
 from support import dialogue, subrip, write
 from talkies import Cleaning
-from talkies.data.folder import load_every_work, load_folder
+from talkies.data.corpora.folder import load_every_work, load_folder
 
 
 def corpus_of(folder, rows, files):

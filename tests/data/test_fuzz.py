@@ -8,11 +8,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from support import write
 from talkies import Cleaning, Failure, TalkiesError, UnreadableError
-from talkies.data.dialogues import read_dialogues
-from talkies.data.files import Source
-from talkies.data.labels import read_labels
 from talkies.data.linking.names import readings
-from talkies.data.reading import read_bytes
+from talkies.data.reading.dialogues import read_dialogues
+from talkies.data.reading.documents import read_bytes
+from talkies.data.reading.files import Source
+from talkies.data.tables.labels import read_labels
 
 SUBTITLES = [
     "1\n00:00:01,000 --> 00:00:02,500\n<i>Hello</i> there.\n\n2\n00:00:03,000 --> 00:00:04,000\n- MARY: [sighs] No.\n",

@@ -10,8 +10,8 @@ import pytest
 from hydra import compose, initialize_config_dir
 from support import dialogue, subrip, write
 from talkies import Cleaning, TalkiesError
-from talkies.data.folder import load_folder
-from talkies.data.huggingface import load_huggingface
+from talkies.data.corpora.folder import load_folder
+from talkies.data.corpora.huggingface import load_huggingface
 from talkies.harness.config import CONFIG_FOLDER, build
 
 NAMED = [["Comedy", "War"], ["Western"], ["War"]]

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import stamp, subrip, write
 from talkies import UnreadableError, read_file
-from talkies.data import files
-from talkies.data.cleaning import RAW, Cleaning
-from talkies.data.reading import read_text
+from talkies.data.reading import files
+from talkies.data.reading.cleaning import RAW, Cleaning
+from talkies.data.reading.documents import read_text
 
 CLEAN = "1\n00:00:01,500 --> 00:00:03,000\nMind the step.\n\n2\n00:00:04,000 --> 00:00:06,000\nWhich\nstep?\n"
 EXPECTED = [(1500, 3000, "Mind the step."), (4000, 6000, "Which step?")]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import SAMPLE, TINY_ENCODER
-from talkies.features.tokens import token_step
+from talkies.encoders.tokens import token_step
 from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers, trainers
 from transformers import AutoTokenizer
 

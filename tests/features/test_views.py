@@ -8,7 +8,7 @@ from talkies.features.excerpts import excerpts
 from talkies.features.grammar import GRAMMAR
 from talkies.features.style import FIGURES, STYLE
 from talkies.features.words import hash_words
-from talkies.models.similarity.spaces import Figures, Terms
+from talkies.models.views.spaces import Figures, Terms
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support import subrip, train, write, write_csv
 from talkies import Classifier
-from talkies.data.duplicates import sketch
+from talkies.data.corpora.duplicates import sketch
 from talkies.data.language import language_of, main_languages
 from talkies.data.word_counts import count_words
 from talkies.features.words import hash_words, split_words

@@ -11,16 +11,19 @@ from gpu_check.experiments import train
 from huggingface_hub import ModelCard
 from safetensors.torch import load_file
 from sentence_transformers import SentenceTransformer
-from support import SAMPLE, TINY_ENCODER
+from support import TINY_ENCODER
 from talkies import Classifier, read_file
+from talkies.data.texts import PlainTexts
+from talkies.encoders.prefixes import text_prefix
 from talkies.inference.export import load_export
 from talkies.models.protocols import Runtime
-from talkies.training.prefixes import text_prefix
+from talkies.tasks.labels import tuning
 
 PASSAGE = "You and the ship are with the captain."
 
 
 def assert_the_cards_recipes_match(run, film, routes):
+    assert Classifier(run).manifest.calibration[0] != 1
     expected = Classifier(run, "cpu", "torch").classify(film).scores
     answers = follow_recipes(run / "export", " ".join(read_file(film).units))
     assert list(answers) == routes
@@ -28,10 +31,16 @@ def assert_the_cards_recipes_match(run, film, routes):
         assert scores == pytest.approx(expected, abs=1e-4)
 
 
-def test_both_recipes_match_classify_after_calibration(neural_run):
-    assert Classifier(neural_run).manifest.calibration[0] != 1
+@pytest.fixture(autouse=True)
+def calibrated(monkeypatch):
+    """With so few validation texts the calibration would stay the identity, which hides a recipe that leaves it out."""
+    monkeypatch.setattr(tuning, "_calibration_helps", lambda *_: True)
+
+
+def test_both_recipes_match_classify(inputs, tmp_path):
+    train(tmp_path, *inputs.overrides("genre_minilm"), "model.pooling=attention", "model.onnx=true")
     assert_the_cards_recipes_match(
-        neural_run, SAMPLE / "subtitles/scene01.srt", ["sentence-transformers", "ONNX Runtime"]
+        tmp_path, Path(inputs.corpora["folder"], "film0.srt"), ["sentence-transformers", "ONNX Runtime"]
     )
 
 
@@ -66,9 +75,9 @@ def test_e5_gets_its_prefix_in_training_in_talkies_and_in_sentence_transformers(
     classifier = Classifier(tmp_path / "run", "cpu", "torch")
     tokenizer, chunking = classifier.predictor.tokenizer, classifier.predictor.chunking
     assert chunking.prefix == tokenizer.encode("query:").ids[:-1]
-    scores = classifier.classify_text(" ".join([PASSAGE] * 6)).scores
-    logits = SentenceTransformer(str(tmp_path / "run/export")).encode(" ".join([PASSAGE] * 6), convert_to_tensor=True)
-    assert logits.sigmoid().tolist() == pytest.approx([scores[label] for label in classifier.labels], abs=1e-4)
+    [probs], _ = classifier.manifest.answer(classifier.predictor, PlainTexts([PASSAGE]))
+    logits = SentenceTransformer(str(tmp_path / "run/export")).encode(PASSAGE, convert_to_tensor=True)
+    assert logits.sigmoid().tolist() == pytest.approx(probs, abs=1e-4)
 
     train(tmp_path / "next", *overrides, f"model.init_from={tmp_path}/run")
     assert Classifier(tmp_path / "next", "cpu", "torch").predictor.chunking == chunking

@@ -10,7 +10,7 @@ import pytest
 from indexes import answers, counts, films
 from support import SAMPLE, TINY_ENCODER, json_lines, run_cli, subrip, write, write_csv
 from talkies import Library, TalkiesError, build_index, describe
-from talkies.data.records import RecordFile
+from talkies.data.cache.records import RecordFile
 from talkies.inference.export import SHIPPED
 from talkies.library.listing import named
 

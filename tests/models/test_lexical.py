@@ -10,7 +10,7 @@ from talkies import Classifier, read_file
 from talkies.data.texts import PlainTexts
 from talkies.features.tfidf import Tfidf
 from talkies.features.words import term_step
-from talkies.models.calibration import fit_platt, sigmoid
+from talkies.linear.calibration import fit_platt, sigmoid
 from talkies.models.tfidf.ridge import solve_ridge
 
 RIDGE = ["+experiment=genre_ridge", "cleaning.sounds=true", "cleaning.lyrics=true", "cleaning.speakers=true"]

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
-from talkies.models.calibration import fit_platt, sigmoid
-from talkies.models.gram import gram
-from talkies.models.logistic import fit_logistic
+from talkies.linear.calibration import fit_platt, sigmoid
+from talkies.linear.gram import gram
+from talkies.linear.logistic import fit_logistic
 
 
 def example(seed):

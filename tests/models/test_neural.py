@@ -6,9 +6,9 @@ from safetensors.torch import load_file
 from support import SAMPLE, TINY, TINY_ENCODER, WESTERN, metrics_of, train
 from talkies import Classifier
 from talkies.data.texts import PlainTexts
-from talkies.models.neural import onnx_export
-from talkies.models.neural.losses import make_loss
-from talkies.models.neural.network import Head
+from talkies.models.chunk_encoder import onnx_export
+from talkies.models.chunk_encoder.losses import make_loss
+from talkies.models.chunk_encoder.network import Head
 
 TEXTS = PlainTexts([WESTERN * 9, "Kiss me.", "The police found the gun in the car."])
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from support import scenes
 from talkies.data.texts import PlainTexts
 from talkies.features.cohesion import count_cohesion, vector_cohesion
-from talkies.models.segments.cuts import best_cuts, length_prior
-from talkies.models.segments.decoding import Decoder
-from talkies.models.segments.representations import Representation
-from talkies.models.segments.tiling import TilingSettings, depth_scores
-from talkies.models.segments.tiling_model import TilingPredictor
+from talkies.models.boundary_networks.cuts import best_cuts, length_prior
+from talkies.models.boundary_networks.decoding import Decoder
+from talkies.models.tiling.model import TilingPredictor
+from talkies.models.tiling.representations import Representation
+from talkies.models.tiling.text_tiling import TilingSettings, depth_scores
 
 SEEDS = st.integers(0, 10**6)
 

@@ -8,8 +8,9 @@ import yaml
 from support import ROOT, TINY, json_lines, metrics_of, run_cli, train
 from talkies import TalkiesError
 from talkies.reports.paired import paired_difference
-from talkies.reports.run_folder import FinishedRun, write_predictions
-from talkies.tasks.predictions import Predictions
+from talkies.reports.run_folder import FinishedRun, write_columns
+from talkies.tasks.labels.answers import answer_table
+from talkies.tasks.labels.scoring import LABEL_SCORING
 
 
 def sweep(folder, *arguments):
@@ -76,8 +77,8 @@ def test_pairing_finds_a_small_steady_gain_and_no_false_one(tmp_path):
 
     def answers(wrong):
         folder, labels = tmp_path / str(wrong.sum()), list("abcd")
-        predictions = Predictions(list(map(str, range(400))), labels, 1.0 * truth, truth ^ wrong, truth)
-        write_predictions(folder / "test_predictions.csv", predictions)
+        predictions = answer_table(list(map(str, range(400))), labels, 1.0 * truth, truth ^ wrong, truth)
+        write_columns(folder / "test_predictions.csv", LABEL_SCORING.to_cells(predictions))
         return [FinishedRun(folder, {"labels": labels}, {})]
 
     gain = paired_difference(answers(errors & (draw.random(truth.shape) < 0.95)), answers(errors))

@@ -21,7 +21,9 @@ from support import (
     write,
     write_csv,
 )
-from talkies.data.splits import assign_splits, hashed_folds, hashed_splits
+from talkies.data.corpora.splits import Items, assign_splits, hashed_splits
+from talkies.harness.splitting import training_splits
+from talkies.tasks.words import WordTask
 
 N_ROWS = 36
 TEST_ROWS = range(0, N_ROWS, 4)
@@ -157,12 +159,18 @@ def test_every_splitter_keeps_the_marks_and_keeps_copies_on_one_side(items):
     items += [(f"blank{n}", None) for n in range(12)]
     keys = [key for key, _ in items]
     marks = [mark for _, mark in items]
-    folds = hashed_folds(keys, marks, 2)
+    exported, *folds = training_splits(
+        WordTask(metric="accuracy", bootstrap=0, folds=2), Items("", keys, keys, keys, marks)
+    )
+    by_run = np.full(len(keys), "dropped")
+    for side, rows in vars(exported).items():
+        by_run[rows] = side
+    assert all(set(fold.train) | set(fold.test) == set(exported.train) for fold in folds)
     groups = np.unique(keys, return_inverse=True)[1]
     for sides in (
         hashed_splits(keys, marks, 0.2, 0.2),
         assign_splits(marks, np.ones((len(keys), 1), bool), groups, {"val": 0.2, "test": 0.2}, 0),
-        np.select([folds.train, folds.val, np.any(folds.tests, 0)], ["train", "val", "test"], "dropped"),
+        by_run,
     ):
         for key, mark, side in zip(keys, marks, sides, strict=True):
             if mark == "test" or (mark == "val" and (key, "test") not in items):

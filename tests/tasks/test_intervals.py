@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
-from talkies.models.calibration import sigmoid
+from talkies.linear.calibration import sigmoid
 from talkies.tasks.intervals import wilson_interval
-from talkies.tasks.label_metrics import report
-from talkies.tasks.predictions import Predictions
+from talkies.tasks.labels.answers import answer_table
+from talkies.tasks.labels.metrics import report
 from talkies.tasks.scoring import scoring_of
 
 
 def answers(draw, n_texts, signal=1.0):
     """Calibrated probabilities for labels from common to rare."""
     probs = sigmoid(signal * draw.normal(size=(n_texts, 6)) + np.linspace(0, -3.5, 6))
-    return Predictions([], list("abcdef"), probs, probs > 0.3, draw.random(probs.shape) < probs)
+    return answer_table([], list("abcdef"), probs, probs > 0.3, draw.random(probs.shape) < probs)
 
 
 def table(task, draw, n_items):

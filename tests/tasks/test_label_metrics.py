@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
-from talkies.tasks.label_bootstrap import measure
-from talkies.tasks.label_metrics import report, summary
-from talkies.tasks.predictions import Predictions
-from talkies.tasks.thresholds import tune_thresholds
+from talkies.tasks.labels.answers import answer_table
+from talkies.tasks.labels.bootstrap import measure
+from talkies.tasks.labels.metrics import report, summary
+from talkies.tasks.labels.thresholds import tune_thresholds
 
 
 def example(seed, n=40):
@@ -64,7 +64,7 @@ def test_no_threshold_beats_the_tuned_one(seed):
 
 def test_a_label_without_positives_is_left_out_of_macro_averages():
     truth = np.array([[True, False], [False, False]])
-    scores = report(Predictions([], ["seen", "unseen"], truth * 0.8 + 0.1, truth, truth), resamples=5)
+    scores = report(answer_table([], ["seen", "unseen"], truth * 0.8 + 0.1, truth, truth), resamples=5)
     assert (scores["macro_f1"], scores["map"], scores["per_label"]["unseen"]["f1"]) == (1, 1, None)
 
 
@@ -72,7 +72,7 @@ def test_intervals_hold_the_score_and_narrow_with_more_texts():
     widths = []
     for n in (40, 640):
         scores, truth = example(0, n)
-        result = report(Predictions([], list("abc"), scores, scores >= 0.5, truth), resamples=100)
+        result = report(answer_table([], list("abc"), scores, scores >= 0.5, truth), resamples=100)
         low, high = result["intervals"]["micro_f1"]
         assert low < result["micro_f1"] < high
         widths.append(high - low)

@@ -15,10 +15,10 @@ from support import (
     write_csv,
 )
 from talkies import Segmenter
-from talkies.data.propositions import Proposition
+from talkies.data.corpora.propositions import Proposition
 from talkies.features.words import split_words
-from talkies.models.extraction.weights import weight_step
 from talkies.models.protocols import Runtime
+from talkies.models.tagger.weights import weight_step
 from talkies.tasks.propositions import match, sentence_scores
 
 TILING = ["+experiment=segment_tiling", f"model.encoder={TINY_ENCODER}", "model.w=0", "model.k=[2,4]"]

@@ -9,9 +9,9 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
 from support import SAMPLE, TINY, metrics_of, read_csv, train, write_csv
-from talkies.models.calibration import IDENTITY, log_loss, logit, rescaled, sigmoid
+from talkies.linear.calibration import IDENTITY, log_loss, logit, rescaled, sigmoid
 from talkies.models.tfidf.ridge import calibrate_labels, solve_centred_ridge
-from talkies.tasks.label_tuning import tune
+from talkies.tasks.labels.tuning import tune
 
 
 def faint_texts(draw, n_texts):

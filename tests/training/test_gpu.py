@@ -15,8 +15,9 @@ from gpu_check.experiments import N_STEPS, neural_experiments, train
 from safetensors import safe_open
 from support import stopped_after_first_checkpoint, write
 from talkies import Classifier, TalkiesError
-from talkies.models.neural.network import MeanOfTokens
-from talkies.training import devices, loop, speed
+from talkies.encoders import devices
+from talkies.models.chunk_encoder.network import MeanOfTokens
+from talkies.training import loop, speed
 
 CUDA = "trainer.device=cuda"
 

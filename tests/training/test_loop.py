@@ -6,7 +6,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 from support import ROOT, TINY, metrics_of, train
-from talkies.models.neural.network import ChunkClassifier
+from talkies.models.chunk_encoder.network import ChunkClassifier
 
 
 def weights(run, name="last"):

@@ -12,7 +12,7 @@ from pathlib import Path
 from ...atomic import atomic_path
 from ...errors import TalkiesError
 from ...progress import progress
-from ..labels import label_tables
+from ..tables.labels import label_tables
 from .catalogue import Film, read_catalogue
 from .matching import match_subtitles
 

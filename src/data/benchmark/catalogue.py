@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...errors import TalkiesError
 from ...progress import progress
-from ..label_cells import listed_items
-from ..tables import read_table
+from ..tables.label_cells import listed_items
+from ..tables.table import read_table
 
 # The catalogue has one list for both: whatever else is in it is a sub-genre.
 GENRES = frozenset(

@@ -8,12 +8,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from ...parallel import parallel_batches
-from ..cleaning import Cleaning
-from ..file_names import readable_name
-from ..files import Source
 from ..language import language_of
 from ..linking.keys import exact_keys
-from ..parts import read_parts
+from ..reading.cleaning import Cleaning
+from ..reading.files import Source
+from ..reading.parts import read_parts
+from ..tables.file_names import readable_name
 from .catalogue import Film
 
 LAST_YEAR = 2017  # when the subtitles were collected

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...atomic import atomic_path, locked
 from ...errors import TalkiesError
-from ..cache_entries import cache_folder
+from ..cache.entries import cache_folder
 
 
 @dataclass(frozen=True)

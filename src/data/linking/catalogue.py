@@ -11,7 +11,7 @@ from pyarrow import csv
 
 from ...errors import TalkiesError
 from ...progress import progress
-from ..cache import cached_table
+from ..cache.results import cached_table
 from ..fingerprints import code_fingerprint, fingerprint
 from .keys import title_keys
 

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 
 from ...errors import TalkiesError
 from ...parallel import parallel_batches
-from ..cleaning import Cleaning
 from ..document import running_ms
-from ..file_names import readable_name
-from ..files import TEXT_SUFFIXES, Source, find_sources
-from ..parts import group_parts, is_disc, read_parts, without_disc
+from ..reading.cleaning import Cleaning
+from ..reading.files import TEXT_SUFFIXES, Source, find_sources
+from ..reading.parts import group_parts, is_disc, read_parts, without_disc
+from ..tables.file_names import readable_name
 from .matching import Query
 
 _RELEASE_FOLDER = re.compile(r"\(\d{4}\)\.\w+\.\dcd", re.IGNORECASE)

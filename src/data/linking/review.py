@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from ...atomic import atomic_path
 from ...errors import TalkiesError, check_format
-from ..file_names import match_files, readable_name
-from ..label_cells import split_labels
-from ..label_columns import Columns, find_labels, named_columns
-from ..labels import KEY_COLUMNS, Entry, label_tables
+from ..tables.file_names import match_files, readable_name
+from ..tables.label_cells import split_labels
+from ..tables.label_columns import Columns, find_labels, named_columns
+from ..tables.labels import KEY_COLUMNS, Entry, label_tables
 from .catalogue import Film, films_by_id
 from .matching import Match
 from .queries import Item

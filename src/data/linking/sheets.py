@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...errors import TalkiesError
-from ..tables import Table, as_text, read_table, repeats_header, table_format, write_records
+from ..tables.table import Table, as_text, read_table, repeats_header, table_format, write_records
 
 Row = dict[str, str]
 DELIMITERS = {".csv": ",", ".tsv": "\t"}

@@ -10,7 +10,9 @@ from ...errors import check_choice
 from ...features.lemmas import LemmaTerms
 from ...features.selection import information_gain
 from ...features.tfidf import Tfidf
-from ..protocols import LabelProblem, Run
+from ...settings import Amount, Count
+from ..problems.labels import LabelProblem
+from ..protocols import Run
 from .fitting import fit_learner
 from .joint import with_labels
 from .predictor import ClassicalPredictor
@@ -21,16 +23,16 @@ class Classical:
     """`conf/model/classical.yaml` explains the settings."""
 
     wordnet: str
-    depth: int
+    depth: Count
     domains: bool
-    top_words: int
+    top_words: Count
     idf: bool
     normalise: bool
-    select: int | None
+    select: Count | None
     method: str
     base: str
-    c: float
-    trees: int
+    c: Amount
+    trees: Count
 
     def __post_init__(self) -> None:
         check_choice("model.method", self.method, ["binary", "chain", "powerset"])

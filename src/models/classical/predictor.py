@@ -25,6 +25,7 @@ class ClassicalPredictor:
     learners: list[Learner]
     label_sets: np.ndarray  # the classes of a label powerset
     kind = "classical"
+    light = True
 
     def features(self, texts: Texts) -> np.ndarray:
         return self.tfidf.matrix(texts.derive(self.terms.hashed))[:, self.selected].toarray()

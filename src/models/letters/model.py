@@ -10,6 +10,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ...errors import check_choice
 from ...features.letters import FEATURE_SETS
+from ...settings import Amount
+from ..problems.words import WordProblem
 from ..protocols import Run
 from .predictor import LetterClassifier
 
@@ -21,15 +23,16 @@ _INFORMATIVE = 5
 class LetterModel:
     features: str
     classifier: str
-    c: float
+    c: Amount
 
     def __post_init__(self) -> None:
         check_choice("model.features", self.features, FEATURE_SETS)
         check_choice("model.classifier", self.classifier, ["bayes", "tree", "maxent"])
 
-    def fit(self, words: list[str], classes: list[str], run: Run) -> LetterClassifier:
+    def fit(self, problem: WordProblem, run: Run) -> LetterClassifier:
+        classes = problem.classes
         counter = CountVectorizer(analyzer=lambda word: FEATURE_SETS[self.features](word.lower()), binary=True)
-        table, tree = counter.fit_transform(words), np.zeros((0, 3), np.int32)
+        table, tree = counter.fit_transform(problem.words), np.zeros((0, 3), np.int32)
         features, bayes = counter.get_feature_names_out().tolist(), MultinomialNB(alpha=_SMOOTHING).fit(table, classes)
         if self.classifier == "bayes":
             values = np.vstack([bayes.feature_log_prob_.T, bayes.class_log_prior_])

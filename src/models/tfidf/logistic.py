@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 from ...features.tfidf import Tfidf
 from ...features.words import term_step
-from ..logistic import fit_logistic
-from ..protocols import LabelProblem, Run
+from ...linear.logistic import fit_logistic
+from ...settings import Amount, Count
+from ..problems.labels import LabelProblem
+from ..protocols import Run
 from .predictor import TfidfPredictor
 
 
 @dataclass
 class TfidfLogistic:
-    min_documents: int
-    c: float
+    min_documents: Count
+    c: Amount
     balanced: bool
     cheap_to_fit = True
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...data.texts import Step, Texts
 from ...features.tfidf import Tfidf
 from ...features.words import split_words, term_sequence, term_step
-from ..calibration import sigmoid
+from ...linear.calibration import sigmoid
 from ..protocols import Runtime
 
 
@@ -21,6 +21,7 @@ class TfidfPredictor:
     bias: np.ndarray
     extra_labels: Sequence[str] = ()
     kind = "tfidf_linear"
+    light = True
 
     @classmethod
     def quantised(

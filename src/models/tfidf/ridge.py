@@ -7,14 +7,15 @@ text's leave-one-out score, so even a rare label is calibrated on the whole trai
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import linalg, sparse
 
 from ...errors import TalkiesError
 from ...features.tfidf import Tfidf
 from ...features.words import term_step
-from ..calibration import Affine, fit_affine, logit, platt_targets, smoothed_priors
-from ..gram import gram
-from ..protocols import LabelProblem, Run
+from ...linear.calibration import Affine, fit_affine, logit, platt_targets, smoothed_priors
+from ...linear.ridge import solve_centred_ridge
+from ...settings import Amount, Count, Location
+from ..problems.labels import LabelProblem
+from ..protocols import Run
 from ..teaching import soft_targets
 from .predictor import TfidfPredictor
 
@@ -29,14 +30,14 @@ _OFFSET_SD = 1.0
 class TfidfRidge:
     """`conf/model/ridge.yaml` explains the settings."""
 
-    min_documents: int
-    min_pair_documents: int
-    pair_weight: float
-    idf_power: float
-    penalty: float
-    min_extra_ap: float
-    teacher: str | None
-    teacher_weight: float
+    min_documents: Count
+    min_pair_documents: Count
+    pair_weight: Amount
+    idf_power: Amount
+    penalty: Amount
+    min_extra_ap: Amount
+    teacher: Location | None
+    teacher_weight: Amount
     cheap_to_fit = True
 
     def fit(self, problem: LabelProblem, run: Run) -> TfidfPredictor:
@@ -64,33 +65,6 @@ class TfidfRidge:
         from sklearn.metrics import average_precision_score
 
         return bool(truth.any()) and average_precision_score(truth, scores) >= self.min_extra_ap
-
-
-def solve_ridge(features: sparse.csr_matrix, targets: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
-    """The dual coefficients, and each text's prediction by a model fitted without it. Both are [texts, targets].
-
-    With A = inverse(gram + penalty * I): dual = A @ targets, and left_out = targets - dual / diag(A).
-    """
-    kernel = gram(features).astype(np.float64)
-    kernel[np.diag_indices_from(kernel)] += penalty
-    inverse = linalg.inv(kernel, overwrite_a=True)
-    dual = inverse @ targets
-    return dual, targets - dual / np.diag(inverse)[:, None]
-
-
-def solve_centred_ridge(
-    features: sparse.csr_matrix, targets: np.ndarray, penalty: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """`solve_ridge` for each target minus its mean. A text that is left out is left out of that mean too.
-
-    Leaving out a positive lowers its label's mean. Among few texts that outweighs what the words say, so that
-    uncentred leave-one-out scores rank the positives last.
-    """
-    n_texts = len(targets)
-    # Ridge is linear in its targets, so the solution for a column of ones gives that for any mean.
-    dual, left_out = solve_ridge(features, np.column_stack([targets, np.ones(n_texts)]), penalty)
-    means_without = (targets.sum(0) - targets) / max(n_texts - 1, 1)
-    return dual[:, :-1] - dual[:, -1:] * targets.mean(0), left_out[:, :-1] - left_out[:, -1:] * means_without
 
 
 def calibrate_labels(deviations: np.ndarray, truth: np.ndarray) -> list[Affine]:

@@ -1,0 +1,1 @@
+"""The cache of documents and steps, kept for each text."""

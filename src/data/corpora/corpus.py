@@ -1,0 +1,168 @@
+"""A sound corpus: one readable, best copy of each work, with what was found on the way."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...errors import TalkiesError
+from ..cache.stored import StoredTexts
+from ..language import WORDS_TO_TELL_LANGUAGE, language_of, main_languages
+from ..reading.cleaning import Cleaning
+from ..tables.labels import Entry
+from ..texts import Row, Step
+from ..word_counts import count_words
+from .duplicates import near_duplicates, sketch
+from .splits import hashed_splits
+
+log = logging.getLogger(__name__)
+
+TOO_SHORT = 0.1  # of the median length
+
+FINDINGS = {
+    "unreadable": "skipped, unreadable",
+    "missing": "skipped, no file found",
+    "unlabelled": "skipped, no labels",
+    "outside": "skipped, labels outside data.within_labels",
+    "unlisted": "files not in the label table",
+    "version": "left out for a better version",
+    "joined": "joined from parts",
+    "incomplete": "only one disc",
+    "damaged": "read with warnings",
+    "duplicate": "near-duplicates",
+    "language": "in another language",
+    "short": "far too short",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # a key of FINDINGS
+    name: str
+    detail: str = ""
+
+
+@dataclass
+class Corpus:
+    """Works in order of id. Every list has an item for each."""
+
+    entries: list[Entry]
+    texts: StoredTexts
+    words: np.ndarray
+    groups: np.ndarray  # near-duplicates share a number
+    languages: np.ndarray
+    language: str  # the commonest
+    cleaning: Cleaning
+    source: str
+    findings: list[Finding] = field(default_factory=list)
+
+    def splits(self, val_share: float, test_share: float) -> np.ndarray:
+        """Each work's split: as given, else by a hash of its name. Near-duplicates never lie on two sides."""
+        return hashed_splits(self.group_names, [entry.split for entry in self.entries], val_share, test_share)
+
+    @property
+    def group_names(self) -> list[str]:
+        return [self.entries[group].names[0] for group in self.groups]
+
+    def languages_of(self, rows: np.ndarray) -> list[str]:
+        """The languages that a model learns from these works."""
+        return main_languages(self.languages[rows].tolist(), self.words[rows].tolist())
+
+    def log_findings(self, most_named: int = 5) -> None:
+        for kind, title in FINDINGS.items():
+            if found := [finding for finding in self.findings if finding.kind == kind]:
+                named = found if kind == "unreadable" else found[:most_named]
+                names = "; ".join(f"{f.name} ({f.detail})" if kind == "unreadable" else f.name for f in named)
+                log.warning("%d %s: %s%s", len(found), title, names, "; ..." if len(named) < len(found) else "")
+
+
+def _survey(texts: list[str]) -> list[Row]:
+    return [{"words": count_words(text), "language": language_of(text), "sketch": sketch(text)} for text in texts]
+
+
+SURVEY = Step("checking", _survey, {"words": "int64", "language": "string", "sketch": "uint64[]"})
+
+
+def assemble(
+    texts: StoredTexts,
+    copies: Sequence[tuple[Entry, str]],
+    findings: list[Finding],
+    cleaning: Cleaning,
+    source: str,
+    drop_flagged: bool = False,
+) -> Corpus:
+    """`copies` gives, for each of `texts`, its work and the name to report it by."""
+    survey = list(texts.derive(SURVEY))
+    warnings = [document.warnings for document in texts.documents]
+    readable = [row for row, facts in enumerate(survey) if facts["words"]]
+    findings += [Finding("unreadable", copies[r][1], warnings[r][0]) for r, s in enumerate(survey) if not s["words"]]
+    if not readable:
+        raise nothing_left(source, findings)
+    language = Counter(survey[row]["language"] for row in readable).most_common(1)[0][0]
+    median = float(np.median([survey[row]["words"] for row in readable]))
+
+    def flags(row: int) -> list[Finding]:
+        name, words, spoken = copies[row][1], survey[row]["words"], survey[row]["language"]
+        if spoken != language and words >= WORDS_TO_TELL_LANGUAGE:
+            return [Finding("language", name, f"{spoken}, in a corpus that is mostly {language}")]
+        if words < TOO_SHORT * median:
+            return [Finding("short", name, f"{words} words; the median is {median:.0f}")]
+        return []
+
+    versions: dict[str, list[int]] = defaultdict(list)
+    for row in readable:
+        versions[copies[row][0].id].append(row)
+    rows = []
+    for work in sorted(versions):
+        # Best is: in the corpus's language, then complete, then undamaged, then longest.
+        sound = [row for row in versions[work] if not flags(row)] or versions[work]
+        complete = 0.9 * max(survey[row]["words"] for row in sound)
+        best = min(sound, key=lambda r: (survey[r]["words"] < complete, len(warnings[r]), -survey[r]["words"]))
+        findings += [Finding("version", copies[r][1], f"kept {copies[best][1]}") for r in versions[work] if r != best]
+        findings += flags(best)
+        if warnings[best]:
+            findings.append(Finding("damaged", copies[best][1], _first_few(warnings[best])))
+        if not (drop_flagged and flags(best)):
+            rows.append(best)
+
+    kept = texts.select(np.array(rows, int))
+    pairs = near_duplicates([survey[row]["sketch"] for row in rows], kept.digests)
+    findings += [
+        Finding("duplicate", copies[rows[a]][1], f"{share:.0%} the same as {copies[rows[b]][1]}")
+        for a, b, share in pairs
+    ]
+    return Corpus(
+        entries=[copies[row][0] for row in rows],
+        texts=kept,
+        words=np.array([survey[row]["words"] for row in rows]),
+        groups=_connected(len(rows), pairs),
+        languages=np.array([survey[row]["language"] for row in rows]),
+        language=language,
+        cleaning=cleaning,
+        source=source,
+        findings=findings,
+    )
+
+
+def nothing_left(source: str, findings: list[Finding]) -> TalkiesError:
+    counts = Counter(finding.kind for finding in findings)
+    examples = {finding.kind: finding for finding in reversed(findings)}
+    reasons = [
+        f"{n} {FINDINGS[kind]}, such as {examples[kind].name}" + (f" ({d})" if (d := examples[kind].detail) else "")
+        for kind, n in counts.items()
+    ]
+    return TalkiesError(f"No usable documents in {source}: {'; '.join(reasons) or 'it is empty'}.")
+
+
+def _first_few(messages: list[str]) -> str:
+    return "; ".join(messages[:3]) + (f"; and {len(messages) - 3} more" if len(messages) > 3 else "")
+
+
+def _connected(size: int, pairs: list[tuple[int, int, float]]) -> np.ndarray:
+    """For each work, the first of those that a chain of pairs joins it to."""
+    groups, ends = np.arange(size), np.array([pair[:2] for pair in pairs], int).reshape(-1, 2)
+    while np.diff(groups[ends]).any():
+        np.minimum.at(groups, ends, groups[ends].min(1, keepdims=True))
+    return groups

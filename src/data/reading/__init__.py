@@ -1,0 +1,1 @@
+"""Files to Documents: finding, decoding, parsing and cleaning."""

@@ -1,0 +1,1 @@
+"""The one stack for Hugging Face encoders: load, batch, predict, save and ONNX."""

@@ -1,0 +1,1 @@
+"""Ridge and logistic regression, and calibration, on plain arrays."""

@@ -1,0 +1,87 @@
+"""Fine-tune an encoder to mark boundaries."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from ...encoders.token_scorer import TokenScorer, WithLoss, with_targets
+from ...errors import TalkiesError
+from ...settings import Amount, Count, Location
+from ...training.objective import Batch, Objective
+from ..problems.segments import SegmentProblem
+from ..protocols import Run, Runtime
+from ..training_run import train
+from .decoding import Decoders
+from .encoder_predictor import EncoderSegmenter, marked_step
+from .supervision import (
+    N_TARGETS,
+    UNKNOWN,
+    Windows,
+    boundary_loss,
+    count_gaps,
+    draw_window,
+    starting_bias,
+    targets_of,
+    validation,
+)
+
+
+@dataclass
+class EncoderModel:
+    """`conf/model/encoder_segmenter.yaml` explains the settings."""
+
+    encoder: Location
+    init_from: Location | None
+    chunk_length: Count
+    dropout: Amount | None
+    balance: Amount
+    prefix: str = ""
+
+    def fit(self, problem: SegmentProblem, run: Run) -> EncoderSegmenter:
+        torch.manual_seed(run.seed)
+        earlier = run.open_earlier(self.init_from, "segments") if self.init_from else None
+        if earlier and earlier.kind != EncoderSegmenter.kind:
+            raise TalkiesError(f"model.init_from needs a fine-tuned encoder, and {self.init_from} is {earlier.kind}.")
+        source = earlier.folder / "encoder" if earlier else self.encoder
+        scorer = TokenScorer(
+            source, N_TARGETS, self.chunk_length, run.trainer.runtime, self.dropout, prefix=self.prefix
+        )
+        if earlier:
+            scorer.head.load_state_dict(TokenScorer.load(earlier.folder, Runtime("cpu")).head.state_dict())
+        scorer.head.bias.data = starting_bias(problem.truths)
+        predictor = EncoderSegmenter(scorer, Decoders())
+
+        def chances() -> list[np.ndarray]:
+            return [gaps.strength for gaps in predictor.gaps(problem.validation_texts)]
+
+        examples = _Examples(scorer, problem, self.balance)
+        network = WithLoss(scorer, boundary_loss)
+        train(Objective(network, scorer.encoder, examples, validation(problem, chances), count_gaps), run)
+        scorer.ready()
+        predictor.decoders = Decoders.tuned(chances(), problem)
+        return predictor
+
+
+class _Examples:
+    def __init__(self, scorer: TokenScorer, problem: SegmentProblem, balance: float) -> None:
+        self.chunking, self.truths = scorer.chunking, problem.truths
+        self.rows = list(problem.texts.derive(marked_step(scorer)))
+        self.windows = Windows.over(problem, (len(row["ids"]) for row in self.rows), self.chunking.body, balance)
+        self.tokens_each, self.fingerprint = self.chunking.length, self.windows.fingerprint
+
+    def __len__(self) -> int:
+        return len(self.windows.texts)
+
+    def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
+        windows, targets = [], []
+        for text, seed in zip(self.windows.texts[indices], seeds, strict=True):
+            ids, starts = self.rows[text]["ids"], self.rows[text]["starts"]
+            start, end = draw_window(len(ids), self.chunking.body, np.random.default_rng(seed))
+            first, last = starts.searchsorted([start, end])
+            target = np.full((end - start, N_TARGETS), UNKNOWN, np.float32)
+            if last > first:
+                target[starts[first:last] - start] = targets_of(self.truths[text], first, last)
+            windows.append(ids[start:end])
+            targets.append(target)
+        return with_targets(self.chunking, windows, targets, UNKNOWN)

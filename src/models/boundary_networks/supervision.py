@@ -1,0 +1,78 @@
+"""What both learned segmenters train on: windows of units, their targets, and the loss."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ...data.corpora.segmented import Truth
+from ...data.fingerprints import fingerprint
+from ...errors import TalkiesError
+from ..problems.segments import SegmentProblem
+from .decoding import Chances, Decoders
+
+# Every cue has a pause, and few have a long one. Telling pauses of these lengths too gives far more to learn from.
+PAUSES = (0.3, 1.0, 2.5, 12.0)
+N_TARGETS = 1 + len(PAUSES)
+UNKNOWN = -1.0
+
+
+def targets_of(truth: Truth, start: int, end: int) -> np.ndarray:
+    """[units, targets]: 1, 0 or UNKNOWN. The first target is the boundary."""
+    targets = np.full((end - start, N_TARGETS), UNKNOWN, np.float32)
+    targets[:, 0] = np.isin(np.arange(start, end), truth.boundaries)
+    if truth.pauses is not None:
+        targets[:, 1:] = truth.pauses[start:end, None] > PAUSES
+    targets[0] = UNKNOWN  # nothing is seen before it
+    return targets
+
+
+def boundary_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    losses = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets.clamp(min=0), reduction="none")
+    losses = losses * (targets != UNKNOWN)
+    return (losses[..., 0].sum() + losses[..., 1:].mean(-1).sum()) / (targets[..., 0] != UNKNOWN).sum().clamp(min=1)
+
+
+def count_gaps(targets: Tensor) -> int:
+    """What `boundary_loss` is the mean over."""
+    return int((targets[..., 0] != UNKNOWN).sum())
+
+
+def starting_bias(truths: list[Truth]) -> Tensor:
+    share = (sum(len(truth.boundaries) for truth in truths) + 1) / (sum(truth.n_units for truth in truths) + 2)
+    return torch.tensor([share] + [0.3] * len(PAUSES)).logit()
+
+
+@dataclass
+class Windows:
+    """An epoch has as many windows of each text as would cover it, each drawn from anywhere in it."""
+
+    texts: np.ndarray  # the text of each example
+    fingerprint: str
+
+    @classmethod
+    def over(cls, problem: SegmentProblem, sizes: Iterable[int], window: int, balance: float) -> "Windows":
+        if not problem.truths:
+            raise TalkiesError("This model learns from training documents, and there are none.")
+        counts = np.ceil(np.fromiter(sizes, float) / window)
+        sources = np.unique([truth.source for truth in problem.truths], return_inverse=True)[1]
+        totals = np.bincount(sources, counts)
+        counts *= np.rint((totals.max() / totals) ** balance)[sources]
+        key = fingerprint(problem.texts.digests, [truth.boundaries.tobytes() for truth in problem.truths])
+        return cls(np.repeat(np.arange(len(counts)), counts.astype(int)), key)
+
+
+def draw_window(size: int, window: int, random: np.random.Generator) -> tuple[int, int]:
+    """Its start and end. The ends of the text are drawn about as often as its middle."""
+    start = int(np.clip(random.integers(-window // 2, max(size - window // 2, 1)), 0, max(size - window, 0)))
+    return start, min(start + window, size)
+
+
+def validation(problem: SegmentProblem, chances: Callable[[], list[np.ndarray]]) -> Callable[[str], dict[str, float]]:
+    def validate(precision: str) -> dict[str, float]:
+        probs = chances()
+        return problem.validate([Chances(each, Decoders()) for each in probs], None) | {"loss": problem.loss(probs)}
+
+    return validate

@@ -1,0 +1,83 @@
+"""Run the word network with ONNX Runtime, without torch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...data.lookup import look_up
+from ...data.texts import Row, Texts
+from ...features.lines import BLOCKS, LINES, N_LOOKS, N_REPEATS
+from ...linear.calibration import sigmoid
+from ..chunk_encoder.onnx_engine import one_thread_session
+from ..protocols import Runtime
+from .decoding import Chances, Decoders
+
+UNKNOWN_WORD = N_REPEATS + N_LOOKS  # one table holds the vectors of the traits, of this, and then of the words
+_PIECE, _MARGIN = 4096, 256  # units read at once, and shared with the next piece
+
+Inputs = dict[str, np.ndarray]
+
+
+def network_inputs(windows: Sequence[tuple[Row, int, int]], vocabulary: np.ndarray) -> Inputs:
+    """For rows of `LINES`, each from a first unit up to a last."""
+    parts: dict[str, list[np.ndarray]] = {name: [] for name in LINES.columns}
+    for row, start, end in windows:
+        first = int(row["lengths"][:start].sum())
+        for name in ("hashes", "repeats", "looks"):
+            parts[name].append(row[name][first : first + row["lengths"][start:end].sum()])
+        parts["lengths"].append(row["lengths"][start:end])
+        parts["cohesion"].append(row["cohesion"].reshape(-1, len(BLOCKS))[start:end])
+    hashes, repeats, looks, lengths, cohesion = map(np.concatenate, parts.values())
+    places, known = look_up(vocabulary, hashes)
+    last = np.cumsum(lengths, dtype=np.int64) - 1
+    firsts = last - lengths + 1
+    sizes = np.array([end - start for _, start, end in windows], np.int64)
+    ends = np.cumsum(sizes)
+    return {
+        "input_ids": UNKNOWN_WORD + (places + 1) * known,
+        "traits": np.stack([repeats, looks.astype(np.int64) + N_REPEATS], 1),
+        "unit": np.repeat(np.arange(len(lengths)), lengths),
+        "edges": np.stack(
+            [np.minimum(firsts + 1, last), np.minimum(firsts + 3, last), np.maximum(last - 1, firsts)], 1
+        ),
+        "gaps": np.column_stack([np.log(lengths), cohesion]).astype(np.float32),
+        "span": np.repeat(np.stack([ends - sizes, ends], 1), sizes, 0),  # of the window that each unit is in
+    }
+
+
+def chances_of(row: Row, vocabulary: np.ndarray, network: Callable[[Inputs], np.ndarray]) -> np.ndarray:
+    n, pieces = len(row["lengths"]), []
+    for start in range(0, n, _PIECE):
+        first = max(start - _MARGIN, 0)
+        logits = network(network_inputs([(row, first, min(start + _PIECE + _MARGIN, n))], vocabulary))
+        pieces.append(logits[start - first :][:_PIECE, 0])
+    return np.append(0, sigmoid(np.concatenate(pieces))[1:])
+
+
+@dataclass
+class WordSegmenter:
+    graph: bytes  # ONNX
+    vocabulary: np.ndarray  # sorted hashes
+    decoders: Decoders
+    kind = "word_segmenter"
+    light = True
+
+    def __post_init__(self) -> None:
+        self.session = one_thread_session(self.graph)
+
+    def gaps(self, texts: Texts) -> Iterator[Chances]:
+        for row in texts.derive(LINES):
+            yield Chances(chances_of(row, self.vocabulary, lambda x: self.session.run(None, x)[0]), self.decoders)
+
+    def save(self, folder: Path) -> None:
+        (folder / "network.onnx").write_bytes(self.graph)
+        np.save(folder / "vocabulary.npy", self.vocabulary)
+        self.decoders.save(folder)
+
+
+def load(folder: Path, runtime: Runtime) -> WordSegmenter:
+    return WordSegmenter(
+        (folder / "network.onnx").read_bytes(), np.load(folder / "vocabulary.npy"), Decoders.load(folder)
+    )

@@ -1,0 +1,35 @@
+"""Training examples: a few chunks of each document, drawn afresh every time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from ...data.texts import Row
+from ...encoders.chunks import Chunking
+from ...training.objective import Batch
+
+
+class SampledChunks:
+    def __init__(
+        self, rows: Sequence[Row], targets: np.ndarray, chunking: Chunking, chunks_each: int, fingerprint: str
+    ) -> None:
+        self.documents = [row["ids"] for row in rows]  # views into the cache file
+        self.targets, self.chunking, self.fingerprint = torch.tensor(targets).float(), chunking, fingerprint
+        typical = int(np.median([len(ids[: chunking.max_tokens]) for ids in self.documents]))
+        # More chunks than a typical text has would only repeat it.
+        self.chunks_each = min(chunks_each, max(-(-typical // chunking.body), 1))
+        self.tokens_each = self.chunks_each * min(chunking.length, typical)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
+        windows = [
+            window
+            for index, seed in zip(indices, seeds, strict=True)
+            for window in self.chunking.sampled(self.documents[index], self.chunks_each, np.random.default_rng(seed))
+        ]
+        ids, mask = self.chunking.stack(windows)  # [texts * chunks, tokens]
+        batch = {"input_ids": torch.from_numpy(ids), "targets": self.targets[indices]}
+        return batch if mask is None else batch | {"attention_mask": torch.from_numpy(mask)}

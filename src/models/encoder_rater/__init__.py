@@ -1,0 +1,1 @@
+"""A fine-tuned encoder that rates how hard an excerpt is."""

@@ -1,1 +1,0 @@
-"""Any encoder with one linear head: the network behind boundaries, tags and ratings."""

@@ -1,0 +1,118 @@
+"""The search model: what it makes of a work, and of a query."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import xxhash
+
+from ...data.lookup import look_up
+from ...data.texts import Row, Step
+from ...features.running_words import RunningWords
+from ...features.word_vectors import WordVectors, sums_by_group, unit_length
+from ..protocols import Runtime
+
+if TYPE_CHECKING:
+    from ..views.views import View
+
+SIGNALS = ("words", "meaning", "plot", "breadth", "pairs", "passage words", "passage meaning")
+_PASSAGE_WORDS = 120
+
+
+def _stems(text: str) -> Row:
+    words = RunningWords.of(text)
+    content = words.is_content[words.sequence]
+    stems, sequence, counts = np.unique(words.stems[words.sequence[content]], return_inverse=True, return_counts=True)
+    units = np.unique(np.append(0, words.unit[::_PASSAGE_WORDS]))
+    return {
+        "stems": stems.astype(np.uint32),
+        "counts": counts.astype(np.int32),
+        "sequence": sequence.astype(np.int32),  # the content words in order, as places in `stems`
+        "passage_units": units.astype(np.int32),
+        "passage_starts": words.unit[content].searchsorted(units).astype(np.int32),  # in `sequence`
+    }
+
+
+def _all_stems(texts: list[str]) -> list[Row]:
+    return list(map(_stems, texts))
+
+
+_STEM_COLUMNS = {"stems": "uint32[]"} | dict.fromkeys(
+    ["counts", "sequence", "passage_units", "passage_starts"], "int32[]"
+)
+STEMS = Step("stemming", _all_stems, _STEM_COLUMNS)
+
+
+def passage_of_each_word(row: Row) -> np.ndarray:
+    return np.repeat(np.arange(len(row["passage_starts"])), np.diff(row["passage_starts"], append=len(row["sequence"])))
+
+
+@dataclass
+class SearchPredictor:
+    vectors: WordVectors  # by stem
+    rarity: np.ndarray  # IDF of those stems in training
+    to_plot: WordVectors  # from a work's TF-IDF to the vector that its plot would have
+    centres: np.ndarray  # [3, width]: the mean query, the mean work, and the offset of `to_plot`
+    telling: np.ndarray  # how much more than its IDF says, each stem in a query tells about the work
+    asked: np.ndarray  # the share of plots that have each stem
+    weights: np.ndarray  # of the SIGNALS
+    kind = "search_vectors"
+
+    @cached_property
+    def key(self) -> str:
+        return xxhash.xxh3_64_hexdigest(self.vectors.values.tobytes() + self.to_plot.values.tobytes())
+
+    @property
+    def step(self) -> Step:
+        columns = _STEM_COLUMNS | dict.fromkeys(["meaning", "plot", "passage_norms"], "float32[]")
+        return Step("passages", self.describe, columns, self.key, after=STEMS)
+
+    def view(self) -> "View":
+        from ..views.spaces import Figures
+        from ..views.views import View
+
+        return View("meaning", "static word embeddings", self.step, Figures("meaning", scaled=False))
+
+    def tfidf(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
+        places, known = look_up(self.vectors.terms, row["stems"])
+        return places[known], unit_length((1 + np.log(row["counts"][known])) * self.rarity[places[known]])
+
+    def mean_vector(self, row: Row) -> np.ndarray:
+        return unit_length((1 + np.log(row["counts"], dtype=np.float32)) @ self.vectors.of(row["stems"]))
+
+    def describe(self, rows: list[Row]) -> list[Row]:
+        """Adds vectors to rows of `STEMS`."""
+        described = []
+        for row in rows:
+            places, values = self.tfidf(row)
+            plot = (values * self.to_plot.scales[places]) @ self.to_plot.values[places] + self.centres[2]
+            words = self.vectors.of(row["stems"])[row["sequence"]]
+            passages = sums_by_group(words, passage_of_each_word(row), len(row["passage_starts"]))
+            vectors = {
+                "meaning": unit_length(self.mean_vector(row) - self.centres[1]) * bool(len(places)),
+                "plot": unit_length(plot) * bool(len(places)),
+                "passage_norms": np.linalg.norm(passages, axis=1),
+            }
+            described.append(row | {name: vector.astype(np.float32) for name, vector in vectors.items()})
+        return described
+
+    def query_vector(self, row: Row) -> np.ndarray:
+        vector = self.mean_vector(row)
+        return unit_length(vector - self.centres[0]).astype(np.float32) * vector.any()
+
+    def save(self, folder: Path) -> None:
+        np.savez_compressed(folder / "words.npz", **vars(self.vectors))
+        np.savez_compressed(folder / "to_plot.npz", **vars(self.to_plot))
+        np.savez(folder / "ranking.npz", **{name: getattr(self, name) for name in _ARRAYS})
+
+
+_ARRAYS = ("rarity", "centres", "telling", "asked", "weights")
+
+
+def load(folder: Path, runtime: Runtime) -> SearchPredictor:
+    with np.load(folder / "words.npz") as words, np.load(folder / "to_plot.npz") as to_plot:
+        vectors, weights = WordVectors.stored(words), WordVectors.stored(to_plot)
+    with np.load(folder / "ranking.npz") as ranking:
+        return SearchPredictor(vectors=vectors, to_plot=weights, **{name: ranking[name] for name in _ARRAYS})

@@ -1,0 +1,1 @@
+"""Kernel ridge regression on readability features, words and static embeddings."""

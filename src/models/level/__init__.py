@@ -1,1 +1,0 @@
-"""Models of how hard a text is to read."""

@@ -1,0 +1,1 @@
+"""What each task gives to a model's `fit`, and what it wants back."""

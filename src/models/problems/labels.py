@@ -1,0 +1,50 @@
+"""What a model of labels is given, and what it gives back.
+
+A model that sets `cheap_to_fit`, and does not use validation, is cross-validated where validation is small. One that
+sets `tunes_on_validation` cannot be refitted on it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from ...data.reading.cleaning import Cleaning
+from ...data.texts import Texts
+from ...errors import TalkiesError
+from ..protocols import Exportable
+
+if TYPE_CHECKING:
+    from ...data.cache.stored import StoredTexts
+
+
+class Predictor(Exportable, Protocol):
+    """A fitted model that gives labels.
+
+    It may also have `extra_labels`, whose columns follow the labels'; `decide(texts)`, to choose label sets by
+    itself; and `telling_words(text, label, count)`, for explanations.
+    """
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        """Probabilities [texts, labels]."""
+
+
+@dataclass(frozen=True)
+class LabelProblem:
+    labels: list[str]
+    texts: "StoredTexts"
+    truth: np.ndarray  # bool [texts, labels]
+    extra_labels: list[str]  # such as sub-genres: more to learn from, which a model may ignore
+    extra_truth: np.ndarray
+    cleaning: Cleaning
+    held_back: "StoredTexts | None"
+    validate: Callable[[np.ndarray], dict[str, float]]  # scores probabilities for the validation texts
+
+    @property
+    def validation_texts(self) -> "StoredTexts":
+        if self.held_back is None:
+            raise TalkiesError(
+                "This model needs a validation set, so it takes neither task.refit nor task.val_share=0."
+            )
+        return self.held_back

@@ -1,0 +1,1 @@
+"""TextTiling, over word counts or embeddings."""

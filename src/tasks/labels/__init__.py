@@ -1,0 +1,1 @@
+"""The task of predicting a set of labels for each document."""
