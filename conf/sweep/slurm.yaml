@@ -3,7 +3,7 @@
 # With more nodes or tasks_per_node, and a GPU for each task, the tasks share one run.
 # hydra/launcher=submitit_local tries it without a cluster.
 defaults:
-  - override /hydra/launcher: submitit_slurm
+  - override /hydra/launcher: requeued_slurm
 
 hydra:
   mode: MULTIRUN
@@ -13,4 +13,3 @@ hydra:
     cpus_per_task: 8
     mem_gb: 16
     timeout_min: 120
-    max_num_timeout: 5  # a job that runs out of time is requeued, and goes on from its checkpoint
