@@ -14,7 +14,7 @@ from ..data.texts import Texts
 from ..errors import TalkiesError
 from ..linear.calibration import logit, sigmoid
 from ..settings import Location
-from .boundary_networks.decoding import Chances, Decoders
+from .boundary_networks.decoding import BoundaryProbs, Decoders
 from .kinds import is_light, load_predictor
 from .problems.labels import LabelProblem
 from .problems.level import RatingProblem
@@ -87,8 +87,8 @@ class BoundaryBlend(_Blended):
         for answers in zip(*(member.gaps(texts) for member in self.members), strict=True):
             yield np.stack([gaps.strength for gaps in answers], axis=-1)
 
-    def gaps(self, texts: Texts) -> Iterator[Chances]:
-        return (Chances(strengths @ self.weights, self.decoders) for strengths in self.strengths(texts))
+    def gaps(self, texts: Texts) -> Iterator[BoundaryProbs]:
+        return (BoundaryProbs(strengths @ self.weights, self.decoders) for strengths in self.strengths(texts))
 
     def save(self, folder: Path, **settings: float) -> None:
         super().save(folder)
@@ -127,7 +127,7 @@ class Blend:
         blend = LabelBlend(members, [member.folder for member in earlier], [], len(problem.labels))
         # Calibrated logits share a scale, so that a weight means the same for every member.
         slopes = np.array([member.calibration[0] for member in earlier])
-        logits = blend.logits(problem.validation_texts) * slopes
+        logits = blend.logits(problem.val_texts) * slopes
         shares = _best_shares(len(members), lambda shares: problem.validate(sigmoid(logits @ shares))["score"])
         run.notes["blend_shares"] = shares.round(3).tolist()
         blend.weights = (shares * slopes).tolist()
@@ -138,7 +138,7 @@ class Blend:
 
         graders, folders = self._open("level", run)
         blend = RatingBlend([grader.rater for grader in graders], folders, [], 0.0)
-        ratings = blend.ratings(problem.held_back)
+        ratings = blend.ratings(problem.val_texts)
         start = [0, *[1 / len(graders)] * len(graders)]
         fitted = minimize(lambda w: -problem.validate(w[0] + ratings @ w[1:])["score"], start)
         blend.offset, *blend.weights = fitted.x.tolist()
@@ -148,10 +148,10 @@ class Blend:
     def _of_boundaries(self, problem: SegmentProblem, run: Run) -> BoundaryBlend:
         members, folders = self._open("segments", run)
         blend = BoundaryBlend(members, folders, [], Decoders())
-        strengths = list(blend.strengths(problem.validation_texts))
+        strengths = list(blend.strengths(problem.val_texts))
 
         def score(shares: np.ndarray) -> float:
-            return problem.validate([Chances(each @ shares, blend.decoders) for each in strengths], None)["score"]
+            return problem.validate([BoundaryProbs(each @ shares, blend.decoders) for each in strengths], None)["score"]
 
         blend.weights = _best_shares(len(members), score).tolist()
         blend.decoders = Decoders.tuned([each @ blend.weights for each in strengths], problem)

@@ -55,10 +55,10 @@ class SegmentTask(Task):
         return Items(data.source, ids, data.texts.digests, data.groups, data.splits.tolist())
 
     def problem(self, data: SegmentedCorpus, split: Split) -> SegmentProblem:
-        held_back = [data.truths[row] for row in split.val]
+        val_truths = [data.truths[row] for row in split.val]
 
         def validate(answers: Sequence[Gaps], counted: bool | None) -> dict[str, float]:
-            pairs = list(zip(held_back, answers, strict=True))
+            pairs = list(zip(val_truths, answers, strict=True))
             pairs = [pair for pair in pairs if counted == self._is_counted(pair[0])] or pairs
             table = self._table((truth, self._answer(truth, gaps, counted)) for truth, gaps in pairs)
             # Each source counts alike, or a mix with many films would be tuned for them alone.
@@ -70,7 +70,7 @@ class SegmentTask(Task):
 
         def loss(probs: Sequence[np.ndarray]) -> float:
             """Binary cross-entropy over the gaps. There is none before a text's first unit."""
-            is_boundary = np.concatenate([np.isin(np.arange(1, t.n_units), t.boundaries) for t in held_back])
+            is_boundary = np.concatenate([np.isin(np.arange(1, t.n_units), t.boundaries) for t in val_truths])
             return float(log_loss(logit(np.concatenate([each[1:] for each in probs])), is_boundary).mean())
 
         truths = [data.truths[row] for row in split.train]

@@ -47,5 +47,5 @@ class WordTask(Task):
 
 def _table(classifier: LetterClassifier, data: WordList, rows: np.ndarray) -> Columns:
     words = [data.words[row] for row in rows]
-    predicted = np.array(classifier.classes, object)[classifier.chances(words).argmax(1)]
+    predicted = np.array(classifier.classes, object)[classifier.probs(words).argmax(1)]
     return {"id": np.array(words, object), "true": np.array(data.classes, object)[rows], "predicted": predicted}

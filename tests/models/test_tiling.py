@@ -90,7 +90,7 @@ def test_cuts_are_the_best_of_all_possible(seed, n, count):
 
 
 def test_the_length_prior_prefers_an_even_split_to_two_likelier_neighbours():
-    chances = np.full(90, 0.001)
-    chances[[30, 31, 60]] = 0.5, 0.45, 0.3
-    assert Decoder(windows=0, evenness=0).decode(chances, 3).tolist() == [30, 31]
-    assert Decoder(windows=0, evenness=0.5).decode(chances, 3).tolist() == [30, 60]
+    probs = np.full(90, 0.001)
+    probs[[30, 31, 60]] = 0.5, 0.45, 0.3
+    assert Decoder(windows=0, evenness=0).decode(probs, 3).tolist() == [30, 31]
+    assert Decoder(windows=0, evenness=0.5).decode(probs, 3).tolist() == [30, 60]

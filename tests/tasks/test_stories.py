@@ -69,7 +69,7 @@ def test_each_classifier_learns_from_the_right_letters_only(tmp_path, classifier
     )
     assert (metrics_of(last)["test"]["accuracy"], metrics_of(first)["test"]["accuracy"] < 0.7) == (1, True)
     assert metrics_of(last)["remarks"]["Most informative"][0].startswith("ends")
-    assert load_export(last, "words", Runtime()).chances(["Zena", "Zed"]).argmax(1).tolist() == [0, 1]
+    assert load_export(last, "words", Runtime()).probs(["Zena", "Zed"]).argmax(1).tolist() == [0, 1]
 
 
 def test_every_kind_of_rater_orders_excerpts_and_serves_profile(rated, tmp_path):

@@ -21,13 +21,13 @@ class Decoder:
     windows: float = 1.0  # weight of getting Pk's windows right, against that of hitting boundaries
     evenness: float = 0.05  # weight of the prior on segment length
 
-    def decode(self, chances: np.ndarray, count: int | None) -> np.ndarray:
-        """Without a count: as many boundaries as the chances add up to, and at least as many as are likely."""
-        n, chances = len(chances), np.append(0, chances[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
-        count = min(count or max(round(chances.sum()), int((chances > 0.5).sum())) + 1, n)
-        expected_f1 = (2 * np.cumsum(np.sort(chances)[::-1]) / (np.arange(1, n + 1) + chances.sum())).max()
+    def decode(self, probs: np.ndarray, count: int | None) -> np.ndarray:
+        """Without a count: as many boundaries as the probs add up to, and at least as many as are likely."""
+        n, probs = len(probs), np.append(0, probs[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
+        count = min(count or max(round(probs.sum()), int((probs > 0.5).sum())) + 1, n)
+        expected_f1 = (2 * np.cumsum(np.sort(probs)[::-1]) / (np.arange(1, n + 1) + probs.sum())).max()
         k = min(max(round(n / count / 2), 2), n)
-        hazard = np.cumsum(-np.log1p(-chances)) * (count - 1) / chances.sum()
+        hazard = np.cumsum(-np.log1p(-probs)) * (count - 1) / probs.sum()
         # What is gained, up to each unit, by calling the windows that start there unbroken.
         unbroken = np.append(0, np.cumsum(2 * np.exp(hazard[: n - k] - hazard[k:]) - 1)) / k
 
@@ -35,7 +35,7 @@ class Decoder:
             inside = unbroken[np.maximum(ends - k, starts).clip(max=n - k)] - unbroken[starts.clip(max=n - k)]
             return self.windows * inside + self.evenness * length_prior(ends - starts, n / count)
 
-        return best_cuts(chances / max(expected_f1, 0.05), count, value)
+        return best_cuts(probs / max(expected_f1, 0.05), count, value)
 
 
 @dataclass(frozen=True)
@@ -51,14 +51,14 @@ class Decoders:
         return cls(**{name: Decoder(**fields) for name, fields in json.loads((folder / _FILE).read_text()).items()})
 
     @classmethod
-    def tuned(cls, chances: Sequence[np.ndarray], problem: SegmentProblem) -> "Decoders":
+    def tuned(cls, probs: Sequence[np.ndarray], problem: SegmentProblem) -> "Decoders":
         """One setting at a time, on validation."""
 
         def best(decoder: Decoder, counted: bool) -> Decoder:
             scores: dict[Decoder, float] = {}
             for name in [*_TRIED] * 2:
                 for tried in {replace(decoder, **{name: value}) for value in _TRIED[name]} - scores.keys():
-                    answers = [Chances(each, cls(tried, tried)) for each in chances]
+                    answers = [BoundaryProbs(each, cls(tried, tried)) for each in probs]
                     scores[tried] = problem.validate(answers, counted)["score"]
                 decoder = max(scores, key=lambda tried: (scores[tried], repr(tried)))
             return decoder
@@ -67,7 +67,7 @@ class Decoders:
 
 
 @dataclass(frozen=True)
-class Chances:
+class BoundaryProbs:
     strength: np.ndarray
     decoders: Decoders
 

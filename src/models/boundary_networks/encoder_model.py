@@ -52,14 +52,14 @@ class EncoderModel:
         scorer.head.bias.data = starting_bias(problem.truths)
         predictor = EncoderSegmenter(scorer, Decoders())
 
-        def chances() -> list[np.ndarray]:
-            return [gaps.strength for gaps in predictor.gaps(problem.validation_texts)]
+        def probs() -> list[np.ndarray]:
+            return [gaps.strength for gaps in predictor.gaps(problem.val_texts)]
 
         examples = _Examples(scorer, problem, self.balance)
         network = WithLoss(scorer, boundary_loss)
-        train(Objective(network, scorer.encoder, examples, validation(problem, chances), count_gaps), run)
+        train(Objective(network, scorer.encoder, examples, validation(problem, probs), count_gaps), run)
         scorer.ready()
-        predictor.decoders = Decoders.tuned(chances(), problem)
+        predictor.decoders = Decoders.tuned(probs(), problem)
         return predictor
 
 

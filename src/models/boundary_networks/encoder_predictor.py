@@ -14,7 +14,7 @@ from ...encoders.tokens import token_step
 from ...linear.calibration import sigmoid
 from ...progress import progress
 from ..protocols import Runtime
-from .decoding import Chances, Decoders
+from .decoding import BoundaryProbs, Decoders
 
 
 def marked_step(scorer: TokenScorer) -> Step:
@@ -40,9 +40,9 @@ class EncoderSegmenter:
     decoders: Decoders
     kind = "encoder_segmenter"
 
-    def gaps(self, texts: Texts) -> Iterator[Chances]:
+    def gaps(self, texts: Texts) -> Iterator[BoundaryProbs]:
         for row in progress(texts.derive(marked_step(self.scorer)), "Predicting", unit="doc", leave=False):
-            yield Chances(np.append(0, sigmoid(self._logits(row["ids"])[row["starts"][1:]])), self.decoders)
+            yield BoundaryProbs(np.append(0, sigmoid(self._logits(row["ids"])[row["starts"][1:]])), self.decoders)
 
     def _logits(self, ids: np.ndarray) -> np.ndarray:
         """Windows overlap by half, and each counts most at its middle, where it sees both sides."""

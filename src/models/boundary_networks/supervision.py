@@ -11,7 +11,7 @@ from ...data.corpora.segmented import Truth
 from ...data.fingerprints import fingerprint
 from ...errors import TalkiesError
 from ..problems.segments import SegmentProblem
-from .decoding import Chances, Decoders
+from .decoding import BoundaryProbs, Decoders
 
 # Every cue has a pause, and few have a long one. Telling pauses of these lengths too gives far more to learn from.
 PAUSES = (0.3, 1.0, 2.5, 12.0)
@@ -70,9 +70,11 @@ def draw_window(size: int, window: int, random: np.random.Generator) -> tuple[in
     return start, min(start + window, size)
 
 
-def validation(problem: SegmentProblem, chances: Callable[[], list[np.ndarray]]) -> Callable[[str], dict[str, float]]:
+def validation(problem: SegmentProblem, predict: Callable[[], list[np.ndarray]]) -> Callable[[str], dict[str, float]]:
     def validate(precision: str) -> dict[str, float]:
-        probs = chances()
-        return problem.validate([Chances(each, Decoders()) for each in probs], None) | {"loss": problem.loss(probs)}
+        probs = predict()
+        return problem.validate([BoundaryProbs(each, Decoders()) for each in probs], None) | {
+            "loss": problem.loss(probs)
+        }
 
     return validate

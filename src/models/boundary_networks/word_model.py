@@ -32,7 +32,7 @@ from .supervision import (
     validation,
 )
 from .word_network import POOLINGS, WordNetwork
-from .word_predictor import UNKNOWN_WORD, Inputs, WordSegmenter, chances_of, network_inputs
+from .word_predictor import UNKNOWN_WORD, Inputs, WordSegmenter, boundary_probs, network_inputs
 
 _UNIT_STEP, _TOKEN_STEP = 128, 2048
 _DRAW_LEVELS = 256
@@ -63,14 +63,14 @@ class WordModel:
             encoder = SentenceVectors(self.word_vectors, run.trainer.runtime)
             vectors = encoder.distilled(list(tokens.values()), self.word_width) * 0.5 * self.word_width**0.5
             network.embeddings.weight.data[UNKNOWN_WORD + 1 :] = torch.from_numpy(vectors)
-        held_back = problem.validation_texts.derive(LINES)
+        val_rows = problem.val_texts.derive(LINES)
 
         def forward(inputs: Inputs) -> np.ndarray:
             device = network.head.bias.device
             with inferring(device, "fp32"):
                 return network(**{n: torch.from_numpy(a).to(device) for n, a in inputs.items()}).float().cpu().numpy()
 
-        validate = validation(problem, lambda: [chances_of(row, vocabulary, forward) for row in held_back])
+        validate = validation(problem, lambda: [boundary_probs(row, vocabulary, forward) for row in val_rows])
         examples = _Examples(self, problem, windows, vocabulary)
         train(Objective(WithLoss(network, boundary_loss), network.embeddings, examples, validate, count_gaps), run)
 
@@ -78,9 +78,7 @@ class WordModel:
         del inputs["targets"], inputs["dropout_mask"]
         graph = small_graph(network.cpu().eval(), inputs, {0: Dim.AUTO})
         predictor = WordSegmenter(graph, vocabulary, Decoders())
-        predictor.decoders = Decoders.tuned(
-            [gaps.strength for gaps in predictor.gaps(problem.validation_texts)], problem
-        )
+        predictor.decoders = Decoders.tuned([gaps.strength for gaps in predictor.gaps(problem.val_texts)], problem)
         return predictor
 
     def _commonest_tokens(self, problem: SegmentProblem) -> dict[int, str]:

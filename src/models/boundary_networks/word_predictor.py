@@ -12,7 +12,7 @@ from ...features.lines import BLOCKS, LINES, N_LOOKS, N_REPEATS
 from ...linear.calibration import sigmoid
 from ..chunk_encoder.onnx_engine import one_thread_session
 from ..protocols import Runtime
-from .decoding import Chances, Decoders
+from .decoding import BoundaryProbs, Decoders
 
 UNKNOWN_WORD = N_REPEATS + N_LOOKS  # one table holds the vectors of the traits, of this, and then of the words
 _PIECE, _MARGIN = 4096, 256  # units read at once, and shared with the next piece
@@ -47,7 +47,7 @@ def network_inputs(windows: Sequence[tuple[Row, int, int]], vocabulary: np.ndarr
     }
 
 
-def chances_of(row: Row, vocabulary: np.ndarray, network: Callable[[Inputs], np.ndarray]) -> np.ndarray:
+def boundary_probs(row: Row, vocabulary: np.ndarray, network: Callable[[Inputs], np.ndarray]) -> np.ndarray:
     n, pieces = len(row["lengths"]), []
     for start in range(0, n, _PIECE):
         first = max(start - _MARGIN, 0)
@@ -67,9 +67,11 @@ class WordSegmenter:
     def __post_init__(self) -> None:
         self.session = one_thread_session(self.graph)
 
-    def gaps(self, texts: Texts) -> Iterator[Chances]:
+    def gaps(self, texts: Texts) -> Iterator[BoundaryProbs]:
         for row in texts.derive(LINES):
-            yield Chances(chances_of(row, self.vocabulary, lambda x: self.session.run(None, x)[0]), self.decoders)
+            yield BoundaryProbs(
+                boundary_probs(row, self.vocabulary, lambda x: self.session.run(None, x)[0]), self.decoders
+            )
 
     def save(self, folder: Path) -> None:
         (folder / "network.onnx").write_bytes(self.graph)

@@ -31,7 +31,7 @@ class Film:
     clues: np.ndarray  # likewise
     terms: dict[str, np.ndarray]
 
-    def chances(self, standing_weights: np.ndarray) -> np.ndarray:
+    def probs(self, standing_weights: np.ndarray) -> np.ndarray:
         """Of each character being the lead."""
         logits = self.standings @ standing_weights
         return np.exp(logits - np.logaddexp.reduce(logits))
@@ -46,9 +46,7 @@ class LeadFinder:
 
     def cast(self, story: Story) -> list[Character]:
         female = self.names.classes.index("female")
-        return find_cast(
-            story, lambda name: float(logit(self.names.chances([name])[0, female])) if name.isalpha() else 0
-        )
+        return find_cast(story, lambda name: float(logit(self.names.probs([name])[0, female])) if name.isalpha() else 0)
 
     def read_film(self, document: Document) -> Film:
         cast = self.cast(story := Story.of(document))
@@ -68,13 +66,13 @@ class LeadFinder:
         """The chance that the lead is female, from the characters alone."""
         if not film.cast:
             return 0.5
-        return float(film.chances(self.weights["standings"]) @ sigmoid(film.clues @ self.weights["clues"]))
+        return float(film.probs(self.weights["standings"]) @ sigmoid(film.clues @ self.weights["clues"]))
 
     def film_lead(self, film: Film) -> Lead:
         """The log odds take a female and a male lead as equally likely before the film is read."""
         columns, values = self.tfidf.vector(film.terms)
         odds = np.array([self.by_cast(film), values @ self.weights["terms"][columns], 1]) @ self.weights["verdict"]
-        order = np.argsort(-film.chances(self.weights["standings"])) if film.cast else np.arange(0)
+        order = np.argsort(-film.probs(self.weights["standings"])) if film.cast else np.arange(0)
         ranked = [film.cast[i] for i in order if len(film.cast[i].mentions) > 1]
         if film.terms["counts"].sum() < _FEWEST_FILM_WORDS:
             if not ranked:

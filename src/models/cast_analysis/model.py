@@ -92,9 +92,9 @@ def _fit_standings(cases: list[tuple[Film, np.ndarray]]) -> np.ndarray:
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         loss, gradient = weights @ weights / 2, weights.copy()
         for film, marks in cases:
-            chances = film.chances(weights) + 1e-12
-            loss -= np.log(right := chances @ marks)
-            gradient += (chances - chances * marks / right) @ film.standings
+            probs = film.probs(weights) + 1e-12
+            loss -= np.log(right := probs @ marks)
+            gradient += (probs - probs * marks / right) @ film.standings
         return loss, gradient
 
     return minimize(loss_and_gradient, np.zeros(cases[0][0].standings.shape[1]), jac=True, method="L-BFGS-B").x

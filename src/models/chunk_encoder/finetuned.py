@@ -56,7 +56,7 @@ class FinetunedEncoder:
     def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
         network, tokenizer, chunking = self.build(problem, run)
         train(self.objective(problem, run, network, tokenizer, chunking), run)
-        examples = onnx_examples(problem.validation_texts, tokenizer) if self.onnx else []
+        examples = onnx_examples(problem.val_texts, tokenizer) if self.onnx else []
         engine = TorchEngine.for_inference(network.encoder, network.head, run.trainer.runtime)
         return FittedEncoder(tokenizer, chunking, engine, run, examples, network.encoder.model.config.text_prefix)
 
@@ -95,11 +95,11 @@ class FinetunedEncoder:
     def objective(
         self, problem: LabelProblem, run: Run, network: ChunkClassifier, tokenizer: Tokenizer, chunking: Chunking
     ) -> Objective:
-        held_back = problem.validation_texts
+        val_texts = problem.val_texts
 
         def validate(precision: str) -> dict[str, float]:
-            shares = np.array_split(np.arange(len(held_back)), n_processes())
-            mine = held_back.select(shares[process_index()])
+            shares = np.array_split(np.arange(len(val_texts)), n_processes())
+            mine = val_texts.select(shares[process_index()])
             engine = TorchEngine(network.encoder, network.head, network.head.linear.weight.device, precision)
             probabilities = ChunkedPredictor(tokenizer, chunking, engine).predict(mine)
             return problem.validate(np.array([row for share in all_gather(probabilities) for row in share]))

@@ -65,7 +65,7 @@ class EncoderModel:
             _made_small(scorer)  # an encoder that ONNX cannot hold fails now, not after training
 
         def validate(_: object) -> dict[str, float]:
-            return problem.validate(rater.rate(problem.held_back))
+            return problem.validate(rater.rate(problem.val_texts))
 
         train(Objective(WithLoss(scorer, _loss), scorer.encoder, _Examples(rater, problem), validate), run)
         scorer.ready()

@@ -29,7 +29,7 @@ class Describer:
             excerpt = Excerpt(text)
             figures.append([value for name in self.figures for value in getattr(excerpt, name)()])
             if self.word_levels:
-                figures[-1] += self.word_levels.chances(sorted(set(excerpt.content))).mean(0).tolist()
+                figures[-1] += self.word_levels.probs(sorted(set(excerpt.content))).mean(0).tolist()
             meanings.append(self.vectors.of(hash_words(split_words(text))).sum(0) if self.vectors else [])
         return np.array(figures), unit_length(np.array(meanings, np.float32))
 

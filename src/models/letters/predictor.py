@@ -19,7 +19,7 @@ class LetterClassifier:
     feature_set: str
     classes: list[str]
     features: list[str]
-    values: np.ndarray  # [features + 1, classes]: weights and then the bias; for a tree, each node's chances
+    values: np.ndarray  # [features + 1, classes]: weights and then the bias; for a tree, each node's probs
     tree: np.ndarray  # [nodes, 3]: the feature asked for, and the node if it is absent and if it is present
     _known: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
     kind = "letter_classifier"
@@ -28,7 +28,7 @@ class LetterClassifier:
     def _places(self) -> dict[str, int]:
         return {feature: i for i, feature in enumerate(self.features)}
 
-    def chances(self, words: Sequence[str]) -> np.ndarray:
+    def probs(self, words: Sequence[str]) -> np.ndarray:
         """[words, classes]"""
         if len(self._known) > _REMEMBERED:
             self._known = {}

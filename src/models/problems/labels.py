@@ -38,13 +38,13 @@ class LabelProblem:
     extra_labels: list[str]  # such as sub-genres: more to learn from, which a model may ignore
     extra_truth: np.ndarray
     cleaning: Cleaning
-    held_back: "StoredTexts | None"
+    optional_val_texts: "StoredTexts | None"
     validate: Callable[[np.ndarray], dict[str, float]]  # scores probabilities for the validation texts
 
     @property
-    def validation_texts(self) -> "StoredTexts":
-        if self.held_back is None:
+    def val_texts(self) -> "StoredTexts":
+        if self.optional_val_texts is None:
             raise TalkiesError(
                 "This model needs a validation set, so it takes neither task.refit nor task.val_share=0."
             )
-        return self.held_back
+        return self.optional_val_texts

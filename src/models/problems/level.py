@@ -19,5 +19,5 @@ class RatingProblem:
     texts: list[str]
     difficulty: np.ndarray
     versions: list[list[str]]  # of each of some articles, easiest first, with a sentence a line
-    held_back: list[str]
-    validate: Callable[[np.ndarray], dict[str, float]]  # scores ratings of the held-back texts
+    val_texts: list[str]
+    validate: Callable[[np.ndarray], dict[str, float]]  # scores ratings of the validation texts

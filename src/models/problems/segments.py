@@ -35,7 +35,7 @@ class SegmentPredictor(Exportable, Protocol):
 class SegmentProblem:
     texts: "StoredTexts"
     truths: list["Truth"]
-    validation_texts: "StoredTexts"
+    val_texts: "StoredTexts"
     # Scores answers for the validation texts. With `counted` true or false, only for those that are or are not told
     # their number of segments; if there are none such, for all of them as if they were.
     validate: Callable[[Sequence[Gaps], bool | None], dict[str, float]]

@@ -32,5 +32,5 @@ class SimilarityProblem:
     texts: StoredTexts
     tags: list[list[str]]  # may be empty for a work
     plots: list[str]  # likewise
-    held_back: Works
-    validate: Callable[[np.ndarray], dict[str, float]]  # scores [works, works] for the held-back works
+    val_works: Works
+    validate: Callable[[np.ndarray], dict[str, float]]  # scores [works, works] for the validation works

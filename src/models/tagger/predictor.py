@@ -15,7 +15,7 @@ from ..protocols import Runtime
 # Arguments are told apart by their order, as CaRB scores them, so they share their tags.
 TAGS = ("O", "P-B", "P-I", "A-B", "A-I")
 _OUTSIDE, _PREDICATE, _ARGUMENT = 0, 1, 2  # a tag's role is (its index + 1) // 2
-_LEAST_CHANCE = 0.2  # of a predicate
+_MIN_PROB = 0.2  # of a predicate
 
 # OIE2016 tags the bare verb. A relation, as CaRB has it, takes in the words that lean on that.
 _BEFORE_VERB = frozenset(
@@ -75,17 +75,17 @@ class Tagger:
         tokenised = self.tokenise(sentences)
         heads = []
         for i, scores in enumerate(self.scorer.score([ids for ids, _ in tokenised])):
-            chances = softmax(scores[tokenised[i][1]], 1)[:, TAGS.index("P-B")] if len(scores) else np.zeros(0)
-            heads += [(i, int(head), float(chances[head])) for head in np.flatnonzero(chances > _LEAST_CHANCE)]
+            probs = softmax(scores[tokenised[i][1]], 1)[:, TAGS.index("P-B")] if len(scores) else np.zeros(0)
+            heads += [(i, int(head), float(probs[head])) for head in np.flatnonzero(probs > _MIN_PROB)]
         marked = [self.marked(*tokenised[i], head) for i, head, _ in heads]
         found: list[list[Extraction]] = [[] for _ in sentences]
         scored = self.scorer.score([ids for ids, _ in marked])
         for (i, head, chance), (_, firsts), scores in zip(heads, marked, scored, strict=True):
-            chances = softmax(scores[firsts], 1)
-            roles = np.add.reduceat(chances, [0, 1, 3], 1)
+            probs = softmax(scores[firsts], 1)
+            roles = np.add.reduceat(probs, [0, 1, 3], 1)
             role = roles.argmax(1)
             role[head] = _PREDICATE
-            inside = chances[np.arange(len(role)), 2 * role] > chances[np.arange(len(role)), 2 * role - 1]
+            inside = probs[np.arange(len(role)), 2 * role] > probs[np.arange(len(role)), 2 * role - 1]
             tags = np.where(role == _OUTSIDE, 0, 2 * role - 1 + inside)
             confidence = chance**0.25 * float(roles.max(1).mean())
             found[i].append(Extraction(np.pad(tags, (0, len(sentences[i]) - len(tags))), confidence))

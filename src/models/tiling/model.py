@@ -67,7 +67,7 @@ class TextTiling:
         choices = (getattr(self, name) for name in TilingSettings.__dataclass_fields__)
         tried = [TilingSettings(*values) for values in product(*(c if isinstance(c, list) else [c] for c in choices))]
         representation = self._representation(problem, run)
-        texts = list(representation.items(problem.validation_texts))
+        texts = list(representation.items(problem.val_texts))
         scores = {}
         for blocks, group in groupby(progress(tried, "Searching", unit="setting"), lambda t: (t.w, t.k, t.nested)):
             likeness = [items.likeness(TilingSettings(*blocks)) for items in texts]

@@ -94,7 +94,7 @@ def tune(
     most: int | None,
     dropout: float | None,
 ) -> None:
-    texts = [problem.held_back.texts.document(i).text for i in range(len(problem.held_back.texts))]
+    texts = [problem.val_works.texts.document(i).text for i in range(len(problem.val_works.texts))]
 
     def validate(_: object) -> dict[str, float]:
         vectors = np.stack(pooled(encoder, most, texts))

@@ -61,7 +61,7 @@ class ViewsModel:
             from .contrastive import tune
 
             if self.spacy:  # if its model is missing, that is known before the tuning
-                problem.held_back.rows(next(view for view in predictor.views() if view.name == "lemmas"))
+                problem.val_works.rows(next(view for view in predictor.views() if view.name == "lemmas"))
             predictor.tuned = SentenceVectors(self.contrastive, run.trainer.runtime)
             tune(predictor.tuned, problem, run, self.chunk_length, self.chunks_per_text, self.most_chunks, self.dropout)
             predictor.tuned_key = predictor.tuned.fingerprint
@@ -69,14 +69,14 @@ class ViewsModel:
         weighed = {view.name for view in views if view.step}  # the default sees only the text
         for view, learnt_from in others:
             views.append(view)
-            if learnt_from.isdisjoint(problem.held_back.texts.digests):
+            if learnt_from.isdisjoint(problem.val_works.texts.digests):
                 weighed.add(view.name)
             else:
                 log.warning("The view %s gets no weight: its model learnt from validation works.", view.name)
 
-        predictor.statistics = {view.name: view.space.fit(problem.held_back.rows(view)) for view in views}
+        predictor.statistics = {view.name: view.space.fit(problem.val_works.rows(view)) for view in views}
         cosines = {
-            v.name: problem.held_back.cosines(v, predictor.statistics[v.name]) for v in views if v.name in weighed
+            v.name: problem.val_works.cosines(v, predictor.statistics[v.name]) for v in views if v.name in weighed
         }
         fast = {view.name for view in views if not view.slow}
         predictor.weights = _fit_weights(cosines, problem)

@@ -92,7 +92,7 @@ class LabelTask(Task):
             extra_labels=extra,
             extra_truth=data.extra_truth(split.train, extra),
             cleaning=corpus.cleaning,
-            held_back=corpus.texts.select(split.val) if len(split.val) else None,
+            optional_val_texts=corpus.texts.select(split.val) if len(split.val) else None,
             validate=validate,
         )
 
