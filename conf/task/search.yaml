@@ -1,4 +1,5 @@
 _target_: talkies.tasks.search.SearchTask
 metric: mrr
 folds: null  # cross-validate over all the data
+val_share: 0.15  # of the training set of each fold
 bootstrap: 500

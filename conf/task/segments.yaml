@@ -4,4 +4,5 @@ count_given: books  # which documents are told their number of segments: books, 
 tolerance: 1        # units by which a boundary may be off for near_f1
 oracle: false       # for TextTiling, add a row with each test document's best w and k
 folds: null         # cross-validate over all the data
+val_share: 0.15  # of the training set of each fold
 bootstrap: 500

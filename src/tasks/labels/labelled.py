@@ -1,6 +1,5 @@
 """A corpus with its labels as a matrix."""
 
-import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,8 +9,6 @@ from ...data.corpora.corpus import Corpus
 from ...data.tables.labels import Entry
 from ...errors import TalkiesError
 
-log = logging.getLogger(__name__)
-
 MAX_LABELS = 5000
 
 
@@ -20,6 +17,7 @@ class Labelled:
     corpus: Corpus
     labels: list[str]
     truth: np.ndarray  # bool [works, labels]
+    unknown: list[str]  # the corpus's other labels, which the model does not give
 
     @classmethod
     def under(cls, labels: list[str], corpus: Corpus) -> "Labelled":
@@ -29,15 +27,18 @@ class Labelled:
         if not truth.any():
             raise TalkiesError(f"The corpus has none of the model's labels ({', '.join(labels)}).")
         known = {label.casefold() for label in labels}
-        if unknown := [label for label in labels_of(corpus.entries) if label.casefold() not in known]:
-            log.warning("Not scored, since the model does not know them: %s", ", ".join(unknown))
-        return cls(corpus, labels, truth)
+        return cls(
+            corpus, labels, truth, [label for label in labels_of(corpus.entries) if label.casefold() not in known]
+        )
 
     def ids(self, rows: np.ndarray) -> list[str]:
         return [self.corpus.entries[row].id for row in rows]
 
     def extra_truth(self, rows: np.ndarray, labels: list[str]) -> np.ndarray:
         return label_matrix([self.corpus.entries[row].extra_labels for row in rows], labels)
+
+    def unknown_truth(self, rows: np.ndarray) -> np.ndarray:
+        return label_matrix([self.corpus.entries[row].labels for row in rows], self.unknown)
 
     def absent(self, rows: np.ndarray) -> list[str]:
         return [label for label, present in zip(self.labels, self.truth[rows].any(0), strict=True) if not present]

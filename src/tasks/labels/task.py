@@ -59,7 +59,10 @@ class LabelTask(Task):
         if is_main_process():
             corpus.log_findings()
         if isinstance(exported, Manifest):
-            return Labelled.under(exported.labels, corpus)
+            data = Labelled.under(exported.labels, corpus)
+            if data.unknown:
+                log.warning("Not scored, since the model does not know them: %s", ", ".join(data.unknown))
+            return replace(data, unknown=[])
         learnable = [entry for entry in corpus.entries if entry.split != "test" or self.folds or self.test_only_labels]
         return Labelled.under(labels_of(learnable or corpus.entries), corpus)
 
@@ -129,16 +132,16 @@ class LabelTask(Task):
         assert isinstance(manifest, Manifest)
         if not self.folds and (absent := data.absent(split.test)):
             log.warning("No test document has the labels %s: macro averages leave them out.", ", ".join(absent))
-        ids = data.ids(split.test)
-        truth = data.truth[split.test]
         probs, chosen = manifest.answer(fitted.predictor, data.corpus.texts.select(split.test))
         probs, extra_probs = np.hsplit(finite(probs), [len(data.labels)])
         chosen, extra_chosen = np.hsplit(chosen, [len(data.labels)])
-        sides = {"test": answer_table(ids, data.labels, probs, chosen, truth)}
+        sides = {"test": _test_table(data, split.test, probs, chosen)}
         extra_truth = data.extra_truth(split.test, manifest.extra_labels)
         if extra_truth.any() and not self.folds:  # folds may differ in their extra labels
-            sides["extra"] = answer_table(ids, manifest.extra_labels, extra_probs, extra_chosen, extra_truth)
-        return Result(sides, {_PRIOR: answer_table(ids, data.labels, *_prior_answers(data, split), truth)})
+            sides["extra"] = answer_table(
+                data.ids(split.test), manifest.extra_labels, extra_probs, extra_chosen, extra_truth
+            )
+        return Result(sides, {_PRIOR: _test_table(data, split.test, *_prior_answers(data, split))})
 
     def summary(self, sides: dict[str, Columns], metrics: dict[str, Any]) -> None:
         metrics["labels"] = labels_in(sides["test"])
@@ -180,12 +183,19 @@ class LabelTask(Task):
 
 def _untuned_manifest(predictor: Predictor, data: Labelled, train: np.ndarray) -> Manifest:
     corpus = data.corpus
-    if absent := data.absent(train):
+    if absent := data.absent(train) + data.unknown:
         log.warning("No train document has the labels %s: they cannot be learnt.", ", ".join(absent))
     # A model that learnt from plots may judge a paragraph; one that learnt from films may not.
     min_words = min(_MAX_MIN_WORDS, int(np.percentile(corpus.words[train], 5)) // 4)
     manifest = Manifest("labels", predictor.kind, data.labels, corpus.languages_of(train), min_words, corpus.cleaning)
     return replace(manifest, extra_labels=list(getattr(predictor, "extra_labels", ())))
+
+
+def _test_table(data: Labelled, rows: np.ndarray, probs: np.ndarray, chosen: np.ndarray) -> Columns:
+    """A label that only test rows have is scored as missed."""
+    never = ((0, 0), (0, len(data.unknown)))
+    truth = np.hstack([data.truth[rows], data.unknown_truth(rows)])
+    return answer_table(data.ids(rows), data.labels + data.unknown, np.pad(probs, never), np.pad(chosen, never), truth)
 
 
 def _prior_answers(data: Labelled, split: Split) -> tuple[np.ndarray, np.ndarray]:
