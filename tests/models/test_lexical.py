@@ -11,7 +11,7 @@ from talkies.data.texts import PlainTexts
 from talkies.features.tfidf import Tfidf
 from talkies.features.words import term_step
 from talkies.linear.calibration import fit_platt, sigmoid
-from talkies.models.tfidf.ridge import solve_ridge
+from talkies.linear.ridge import solve_ridge
 
 RIDGE = ["+experiment=genre_ridge", "cleaning.sounds=true", "cleaning.lyrics=true", "cleaning.speakers=true"]
 
