@@ -1,5 +1,5 @@
 # @package _global_
-# Figures, words and static embeddings: seconds on a CPU.
+# Readability features, words and static embeddings: seconds on a CPU.
 defaults:
   - override /data: rated
   - override /task: level

@@ -44,9 +44,13 @@ def classify(
 
 def _for_people(result: "Classification") -> Iterator[str]:
     said = result.note or ", ".join(f"{label} {result.scores[label]:.2f}" for label in result.labels)
-    said = said or "no label is likely enough; the nearest is {} {:.2f}".format(*next(iter(result.scores.items())))
-    extra = ", ".join(f"{label} {result.extra_scores[label]:.2f}" for label in result.extra_labels)
-    yield f"{result.path}: {said}" + f" ({extra})" * bool(extra)
+    if not said:
+        nearest = next(iter(result.scores))
+        said = f"no label is likely enough; the nearest is {nearest} {result.scores[nearest]:.2f}"
+    if result.extra_labels:
+        extra = ", ".join(f"{label} {result.extra_scores[label]:.2f}" for label in result.extra_labels)
+        said += f" ({extra})"
+    yield f"{result.path}: {said}"
     if result.explanation:
         yield from _explained(result.explanation)
 

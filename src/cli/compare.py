@@ -21,7 +21,8 @@ def compare(
     from ..library import portraits
     from ..library.library import Library, parse_weights
 
-    library, works = Library(index), []
+    library = Library(index)
+    works = []
     for name in (a, b):
         try:
             works.append(library.find(name))

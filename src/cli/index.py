@@ -8,7 +8,7 @@ import typer
 
 from .output import AsJson, Device, Output
 
-_MOST_WARNINGS = 10
+_MAX_WARNINGS = 10
 
 
 def index(
@@ -25,9 +25,10 @@ def index(
     """Build or update a library, for similar, compare, search and serve."""
     from ..library.building import build_index
 
-    report, output = build_index(folder, out, deep, model or (), prune, device), Output(as_json, False, [])
-    output.warn(str(folder), report.warnings[:_MOST_WARNINGS])
-    if more := report.warnings[_MOST_WARNINGS:]:
+    report = build_index(folder, out, deep, model or (), prune, device)
+    output = Output(as_json, False, [])
+    output.warn(str(folder), report.warnings[:_MAX_WARNINGS])
+    if more := report.warnings[_MAX_WARNINGS:]:
         output.warn(str(folder), [f"and {len(more)} more"])
     for failure in report.failures:
         output.fail(failure.path, failure.error)

@@ -29,7 +29,9 @@ class Output:
     def __init__(self, as_json: bool, as_csv: bool, columns: Sequence[str]) -> None:
         if as_json and as_csv:
             raise typer.BadParameter("Choose one of --json and --csv.")
-        self.as_json, self.as_csv, self.failed = as_json, as_csv, False
+        self.as_json = as_json
+        self.as_csv = as_csv
+        self.failed = False
         if as_csv:
             self._write_rows([columns])
 
@@ -75,7 +77,8 @@ def sparkline(values: Sequence[float], width: int, scale: Sequence[float]) -> st
     """Bars that run from the least of `scale` to its greatest. Values are averaged or repeated to fill the width."""
     if not values:
         return ""
-    low, span = min(scale), max(scale) - min(scale) or 1
+    low = min(scale)
+    span = max(scale) - min(scale) or 1
     edges = [i * len(values) // width for i in range(width + 1)]
     means = (sum(values[start:end]) / (end - start) if end > start else values[start] for start, end in pairwise(edges))
     return "".join(_BARS[min(int((mean - low) / span * len(_BARS)), len(_BARS) - 1)] for mean in means)

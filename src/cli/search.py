@@ -44,7 +44,8 @@ def search(
 def _for_people(query: str, hits: "list[Hit]") -> Iterator[str]:
     yield f"{query}:" + " no work fits" * (not hits)
     for rank, hit in enumerate(hits, 1):
-        work, passage = hit.work, hit.passage
+        work = hit.work
+        passage = hit.passage
         about = [f"{work.lead} ({work.lead_gender})" if work.lead else None, work.level]
         yield f"{rank:4}  {work.name}  [{work.id}]  {', '.join(filter(None, about))}"
         place = (

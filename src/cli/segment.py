@@ -16,7 +16,7 @@ from .output import AsCsv, AsJson, Device, Model, Output, Paths, clock
 if TYPE_CHECKING:
     from ..inference.segmenter import Segmentation
 
-_LONGEST_STEM = 200  # bytes
+_MAX_STEM = 200  # bytes
 _WHERE = " to this file; for several inputs, to this folder."
 
 
@@ -65,7 +65,7 @@ def segment(
 
 def _file_stem(id: str) -> str:
     stem = "".join(c if c.isalnum() or c in " .,-()" else "_" for c in valid_unicode(id))
-    return stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
+    return stem.encode()[:_MAX_STEM].decode(errors="ignore")
 
 
 def _write(kind: str, found: "Segmentation", path: Path, force: bool, taken: set[str]) -> None:
@@ -92,7 +92,8 @@ def _write(kind: str, found: "Segmentation", path: Path, force: bool, taken: set
 
 def _for_people(found: "Segmentation") -> Iterator[str]:
     name = found.path if Path(found.path).name.startswith(found.id) else f"{found.path}, {found.id}"
-    yield f"{name}: {len(found.segments)} segment{'s' * (len(found.segments) > 1)}"
+    noun = "segments" if len(found.segments) > 1 else "segment"
+    yield f"{name}: {len(found.segments)} {noun}"
     for number, part in enumerate(found.segments, 1):
         if part.start_ms is None:
             place = f"{part.first_unit + 1}-{part.last_unit + 1}" + (f" ({part.chapter})" if part.chapter else "")

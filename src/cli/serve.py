@@ -35,7 +35,8 @@ def serve(
         raise TalkiesError(f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port.") from error
     with listener, tempfile.TemporaryDirectory() as scratch:
         if index is None:
-            build_index(Path(__file__).parents[1] / "sample", index := Path(scratch))
+            index = Path(scratch)
+            build_index(Path(__file__).parents[1] / "sample", index)
         app = create_app(index, listener.getsockname()[0])
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         print(f"The explorer is at {address} (Ctrl-C stops it).", flush=True)

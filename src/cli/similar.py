@@ -20,7 +20,8 @@ def similar(
     from ..library.library import Library, parse_weights
     from ..library.portraits import explained
 
-    library, output = Library(index), Output(as_json, as_csv, ["query", "rank", "id", "title", "year", "score"])
+    library = Library(index)
+    output = Output(as_json, as_csv, ["query", "rank", "id", "title", "year", "score"])
     chosen = library.checked(parse_weights(weights))
     for query in works:
         try:

@@ -29,7 +29,8 @@ def text(
         if isinstance(item, Failure):
             output.fail(item.path, item.error)
             continue
-        path, document = item[0], as_sentences(item[1]) if sentences else item[1]
+        path = item[0]
+        document = as_sentences(item[1]) if sentences else item[1]
         output.warn(path, document.warnings)
         untimed = [None] * len(document.units)
         units = list(zip(document.start_ms or untimed, document.end_ms or untimed, document.units, strict=True))

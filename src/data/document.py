@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 PARAGRAPH_MARK = "¶"
-_STRAYS, _STRAY_GAP_MS = 10, 20 * 60_000
+_STRAYS = 10
+_STRAY_GAP_MS = 20 * 60_000
 
 
 @dataclass
@@ -40,7 +41,8 @@ class Document:
 
     def pauses_ms(self) -> list[int]:
         """The time since the cue before each one ended; 0 for the first."""
-        starts, ends = self.start_ms or [], self.end_ms or []
+        starts = self.start_ms or []
+        ends = self.end_ms or []
         return [0, *(max(start - end, 0) for start, end in zip(starts[1:], ends, strict=False))]
 
 

@@ -9,7 +9,8 @@ import chardet
 from .word_counts import count_words
 
 WORDS_TO_TELL_LANGUAGE = 100
-_SAMPLES, _SAMPLE_CHARS = 8, 500
+_SAMPLES = 8
+_SAMPLE_CHARS = 500
 _ENGLISH = frozenset("the you and that it what this your with have are don't it's i'm not she they".split())
 # chardet has no model of these scripts, and would name some other language. Each stands for its main language.
 _LANGUAGE_OF_SCRIPT = {
@@ -32,7 +33,8 @@ _LANGUAGE_OF_SCRIPT = {
     "TIBETAN": "bo",
 }
 # A language is more than a stray file or a wrong guess once it has this many long texts, or this share of all.
-_ENOUGH_TEXTS, _ENOUGH_SHARE = 5, 0.05
+_ENOUGH_TEXTS = 5
+_ENOUGH_SHARE = 0.05
 
 
 def language_of(text: str) -> str:
@@ -61,12 +63,13 @@ def main_languages(languages: Sequence[str], word_counts: Sequence[int]) -> list
         language for language, words in zip(languages, word_counts, strict=True) if words >= WORDS_TO_TELL_LANGUAGE
     )
     commonest, *others = (language for language, _ in texts.most_common())
-    least = max(_ENOUGH_SHARE * len(languages), 2)
-    return [commonest, *(other for other in others if texts[other] >= least or long_texts[other] >= _ENOUGH_TEXTS)]
+    min_texts = max(_ENOUGH_SHARE * len(languages), 2)
+    return [commonest, *(other for other in others if texts[other] >= min_texts or long_texts[other] >= _ENOUGH_TEXTS)]
 
 
 def not_english(text: str) -> str | None:
     """The language, if the text is long enough to tell and is in another one."""
     if count_words(text) < WORDS_TO_TELL_LANGUAGE:
         return None
-    return None if (language := language_of(text)) == "en" else language
+    language = language_of(text)
+    return None if language == "en" else language

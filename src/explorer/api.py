@@ -19,7 +19,7 @@ from .layouts import graph_places
 from .shelf import Shelf
 
 MAX_UPLOAD_BYTES = 8 * 2**20
-_MOST_EXPANDED = 8
+_MAX_EXPANDED = 8
 
 router = APIRouter()
 
@@ -28,25 +28,25 @@ async def _shelf(request: Request) -> Shelf:
     return request.app.state.shelf
 
 
-Held = Annotated[Shelf, Depends(_shelf)]
+ShelfDep = Annotated[Shelf, Depends(_shelf)]
 
 
-def _library(shelf: Held) -> Library:
+def _library(shelf: ShelfDep) -> Library:
     return shelf.library
 
 
-Open = Annotated[Library, Depends(_library)]
+LibraryDep = Annotated[Library, Depends(_library)]
 
 
-async def _weights(library: Open, w: str | None = None) -> dict[str, float]:
+async def _weights(library: LibraryDep, w: str | None = None) -> dict[str, float]:
     return library.checked(parse_weights(w))
 
 
-Weighted = Annotated[dict[str, float], Depends(_weights)]
+WeightsDep = Annotated[dict[str, float], Depends(_weights)]
 
 
 @router.get("/library")
-def overview(library: Open) -> dict[str, Any]:
+def overview(library: LibraryDep) -> dict[str, Any]:
     genres = library.genres
     examples = np.random.default_rng().permutation(len(library.works))[:12]
     return {
@@ -60,23 +60,24 @@ def overview(library: Open) -> dict[str, Any]:
 
 
 @router.get("/titles")
-def titles(library: Open, q: str) -> list[dict[str, Any]]:
+def titles(library: LibraryDep, q: str) -> list[dict[str, Any]]:
     return list(map(summary, library.suggest(q)))
 
 
 @router.get("/similar")
 def similar(
-    shelf: Held,
-    library: Open,
-    weights: Weighted,
+    shelf: ShelfDep,
+    library: LibraryDep,
+    weights: WeightsDep,
     id: str,
     k: Annotated[int, Query(ge=1, le=25)] = 10,
-    expand: Annotated[list[str], Query(max_length=_MOST_EXPANDED)] = [],  # noqa: B006 (FastAPI copies it)
+    expand: Annotated[list[str], Query(max_length=_MAX_EXPANDED)] = [],  # noqa: B006 (FastAPI copies it)
 ) -> dict[str, Any]:
     """The ranked neighbours, and the graph of them and of the neighbours of each expanded work."""
     centre = shelf.work(library, id)
     nearest = library.similar(centre, k, weights)
-    works, edges = {centre.id: centre}, {}
+    works = {centre.id: centre}
+    edges = {}
     for source in dict.fromkeys([id, *expand]):
         if source in works:  # new weights may have moved an expanded work out of the graph
             for neighbour in nearest if source == id else library.similar(works[source], k, weights):
@@ -91,23 +92,23 @@ def similar(
 
 
 @router.get("/work")
-def work(shelf: Held, library: Open, id: str) -> dict[str, Any]:
+def work(shelf: ShelfDep, library: LibraryDep, id: str) -> dict[str, Any]:
     return portraits.describe(library, shelf.work(library, id))
 
 
 @router.get("/scenes")
-def scenes(shelf: Held, library: Open, id: str) -> list[dict[str, Any]]:
+def scenes(shelf: ShelfDep, library: LibraryDep, id: str) -> list[dict[str, Any]]:
     return list(map(vars, shelf.segmenter.segment_document(library.document(shelf.work(library, id))).segments))
 
 
 @router.get("/compare")
-def compare(shelf: Held, library: Open, weights: Weighted, a: str, b: str) -> dict[str, Any]:
+def compare(shelf: ShelfDep, library: LibraryDep, weights: WeightsDep, a: str, b: str) -> dict[str, Any]:
     return portraits.compare(library, shelf.work(library, a), shelf.work(library, b), weights)
 
 
 @router.get("/search")
 def search(
-    library: Open,
+    library: LibraryDep,
     q: str,
     k: Annotated[int, Query(ge=1, le=50)] = 12,
     lead: str | None = None,
@@ -118,7 +119,9 @@ def search(
 
 
 @router.get("/map")
-async def collection_map(shelf: Held, library: Open, weights: Weighted, id: str | None = None) -> JSONResponse:
+async def collection_map(
+    shelf: ShelfDep, library: LibraryDep, weights: WeightsDep, id: str | None = None
+) -> JSONResponse:
     """With `id`, also that work's place: its own, or else among its nearest neighbours that are on the map."""
     drawn = await asyncio.shield(asyncio.wrap_future(shelf.map(library, weights)))
     works = [library.works[row] for row in drawn.rows]
@@ -126,17 +129,19 @@ async def collection_map(shelf: Held, library: Open, weights: Weighted, id: str 
     focus = None
     if id:
         work = shelf.work(library, id)
-        near = (
-            [id] if id in places else [n.work.id for n in await run_in_threadpool(library.similar, work, 100, weights)]
-        )
-        if known := [places[other] for other in near if other in places][:5]:
+        near = [id]
+        if id not in places:
+            neighbours = await run_in_threadpool(library.similar, work, 100, weights)
+            near = [neighbour.work.id for neighbour in neighbours]
+        known = [places[other] for other in near if other in places][:5]
+        if known:
             focus = summary(work) | {"place": np.median(known, 0).tolist()}
     points = [{"id": w.id, "title": w.title, "year": w.year, "genres": w.genres, "place": places[w.id]} for w in works]
     return JSONResponse({"points": points, "focus": focus})
 
 
 @router.put("/upload")
-async def upload(shelf: Held, request: Request, name: Annotated[str, Query(max_length=300)]) -> dict[str, Any]:
+async def upload(shelf: ShelfDep, request: Request, name: Annotated[str, Query(max_length=300)]) -> dict[str, Any]:
     """The body is the file. It is never written to disk. Browsers let no other site send a PUT."""
     data = bytearray()
     async for chunk in request.stream():
@@ -146,7 +151,7 @@ async def upload(shelf: Held, request: Request, name: Annotated[str, Query(max_l
 
     def read() -> dict[str, Any]:
         try:
-            return summary(shelf.welcome(read_bytes(PurePosixPath(name), bytes(data), DEFAULT_CLEANING)))
+            return summary(shelf.add_visitor(read_bytes(PurePosixPath(name), bytes(data), DEFAULT_CLEANING)))
         except TalkiesError as error:
             raise TalkiesError(f"{name}: {error}.") from error
 

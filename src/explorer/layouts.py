@@ -10,7 +10,7 @@ from ..library.library import Library
 from ..library.work import Work
 from ..models.views.spaces import weighted_mean
 
-MOST_MAPPED = 6000
+MAX_MAPPED = 6000
 _SVD_WIDTH = 50
 
 
@@ -44,7 +44,7 @@ def map_of(library: Library, weights: dict[str, float]) -> WorkMap:
 
     snapshot = library.snapshot
     rows = np.flatnonzero(np.logical_or.reduce([snapshot.present(view) for view in weights]))
-    rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_MAPPED])
+    rows = np.sort(np.random.default_rng(0).permutation(rows)[:MAX_MAPPED])
     joined = sparse.hstack([sparse.csr_matrix(snapshot.vectors[v][rows]) * w**0.5 for v, w in weights.items()])
     left, sizes, _ = randomized_svd(normalize(joined), min(_SVD_WIDTH, *joined.shape), n_iter=3, random_state=0)
     points = np.pad(normalize(left * sizes), ((0, 0), (0, max(2 - len(sizes), 0))))

@@ -16,7 +16,8 @@ from ..library.snapshot import MANIFEST_FILE
 from ..library.work import Work
 from .layouts import WorkMap, map_of
 
-_MOST_VISITORS, _MOST_MAPS = 64, 32
+_MAX_VISITORS = 64
+_MAX_MAPS = 32
 
 
 class NotFoundError(TalkiesError):
@@ -25,7 +26,8 @@ class NotFoundError(TalkiesError):
 
 class Shelf:
     def __init__(self, folder: Path) -> None:
-        self._library, self._lock = Library(folder), Lock()
+        self._library = Library(folder)
+        self._lock = Lock()
         self._opened = self._modified()
         self._visitors: OrderedDict[str, Visitor] = OrderedDict()
         self._maps: OrderedDict[str, Future[WorkMap]] = OrderedDict()
@@ -41,8 +43,10 @@ class Shelf:
     def library(self) -> Library:
         """Opened again once `talkies index` has updated it."""
         with self._lock:
-            if (modified := self._modified()) != self._opened:
-                self._library, self._opened = Library(self._library.folder), modified
+            modified = self._modified()
+            if modified != self._opened:
+                self._library = Library(self._library.folder)
+                self._opened = modified
                 self._maps.clear()
                 for visitor in self._visitors.values():
                     visitor.rows.clear()
@@ -60,24 +64,25 @@ class Shelf:
             return visitor
         raise NotFoundError("No work has this id. A dropped-in file is kept only while the explorer runs.")
 
-    def welcome(self, document: Document) -> Visitor:
+    def add_visitor(self, document: Document) -> Visitor:
         library = self.library
         visitor = library.visitor(document)
         visitor.id = f"upload-{fingerprint(vars(document))[:16]}"
         visitor.take_facts(library.row(visitor, FACTS))
         with self._lock:
             self._visitors[visitor.id] = visitor
-            if len(self._visitors) > _MOST_VISITORS:
+            if len(self._visitors) > _MAX_VISITORS:
                 self._visitors.popitem(last=False)
         return visitor
 
     def map(self, library: Library, weights: dict[str, float]) -> "Future[WorkMap]":
         """Maps take seconds, so they are made one at a time, and once however many people ask."""
+        key = repr(sorted(weights.items()))
         with self._lock:
-            if (key := repr(sorted(weights.items()))) not in self._maps:
+            if key not in self._maps:
                 if sum(not future.done() for future in self._maps.values()) >= 4:
                     raise TalkiesError("Several maps are being drawn. Try again in a minute.")
                 self._maps[key] = self._mapper.submit(map_of, library, weights)
-                if len(self._maps) > _MOST_MAPS:
+                if len(self._maps) > _MAX_MAPS:
                     self._maps.popitem(last=False)
             return self._maps[key]

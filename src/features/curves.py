@@ -1,4 +1,4 @@
-"""SubRosa's curves: sentiment and speech tempo for each second, and the six figures that sum a curve up."""
+"""SubRosa's curves: sentiment and speech tempo for each second, and the six features that summarise a curve."""
 
 from functools import cache
 from typing import Any
@@ -9,10 +9,12 @@ from ..data.document import Document, running_ms
 from ..data.texts import Row, Step
 from .running_words import RunningWords
 
-FIGURES = ("mean", "first quartile", "third quartile", "zero crossings", "slope crossings", "bend crossings")
-_SMOOTHING_S, _SHOWN_POINTS = 10, 120
+FEATURE_NAMES = ("mean", "first quartile", "third quartile", "zero crossings", "slope crossings", "bend crossings")
+_SMOOTHING_S = 10
+_SHOWN_POINTS = 120
 _WORDS_A_SECOND = 2.5  # the clock of a book
-_LONGEST_S, _LONGEST_UNIT = 1_000_000, 1000  # VADER's time grows with the square of a unit's characters
+_MAX_SECONDS = 1_000_000
+_MAX_UNIT_CHARACTERS = 1000  # VADER's time grows with the square of a unit's characters
 
 
 @cache
@@ -24,43 +26,49 @@ def _vader() -> Any:
 
 def _compounds(document: Document, words: RunningWords) -> np.ndarray:
     """VADER is slow, so it reads only the units that have a word of its lexicon. The others score 0."""
-    vader, scores = _vader(), np.zeros(len(document.units))
-    has_feeling = np.array([word.decode() in vader.lexicon for word in words.distinct], bool)
-    for unit in np.unique(words.unit[has_feeling[words.sequence]]).tolist():
-        scores[unit] = vader.polarity_scores(document.units[unit][:_LONGEST_UNIT])["compound"]
+    vader = _vader()
+    scores = np.zeros(len(document.units))
+    in_lexicon = np.array([word.decode() in vader.lexicon for word in words.distinct], bool)
+    for unit in np.unique(words.unit[in_lexicon[words.sequence]]).tolist():
+        scores[unit] = vader.polarity_scores(document.units[unit][:_MAX_UNIT_CHARACTERS])["compound"]
     return scores
 
 
 def _by_second(starts: np.ndarray, ends: np.ndarray, amounts: np.ndarray, seconds: int) -> np.ndarray:
     """The sum of the amounts of the units that are running in each second."""
-    edges = [np.bincount(times.clip(max=seconds), amounts, seconds + 1) for times in (starts, ends)]
-    return np.cumsum(edges[0] - edges[1])[:seconds]
+    started = np.bincount(starts.clip(max=seconds), amounts, seconds + 1)
+    ended = np.bincount(ends.clip(max=seconds), amounts, seconds + 1)
+    return np.cumsum(started - ended)[:seconds]
 
 
-def _summed_up(curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _summarise(curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The features, and the curve at low resolution."""
     smooth = np.convolve(curve, np.full(_SMOOTHING_S, 1 / _SMOOTHING_S), "same").round(6)
     crossings = [np.diff(np.diff(smooth, order).round(6) > 0).mean() for order in range(3)]
     shown = [part.mean() for part in np.array_split(smooth, min(_SHOWN_POINTS, len(smooth)))]
-    return np.array([smooth.mean(), *np.percentile(smooth, [25, 75]), *crossings], np.float32), np.array(
-        shown, np.float32
-    )
+    features = [smooth.mean(), *np.percentile(smooth, [25, 75]), *crossings]
+    return np.array(features, np.float32), np.array(shown, np.float32)
 
 
 def _curves(document: Document) -> Row:
     words = RunningWords.of(document.text)
     n_words = np.bincount(words.unit, minlength=words.n_units)
     if document.start_ms and document.end_ms:
-        starts, ends = (np.array(times) // 1000 for times in (document.start_ms, document.end_ms))
+        starts = np.array(document.start_ms) // 1000
+        ends = np.array(document.end_ms) // 1000
         seconds = running_ms(document.end_ms) // 1000 + 1
     else:
         ends = (np.cumsum(n_words) / _WORDS_A_SECOND).astype(int)
-        starts, seconds = np.append(0, ends[:-1]), int(ends[-1]) + 1
-    ends, seconds = np.maximum(ends, starts + 1), min(seconds, _LONGEST_S)
+        starts = np.append(0, ends[:-1])
+        seconds = int(ends[-1]) + 1
+    ends = np.maximum(ends, starts + 1)
+    seconds = min(seconds, _MAX_SECONDS)
     speaking = np.maximum(_by_second(starts, ends, np.ones(len(ends)), seconds), 1)
-    sentiment = _summed_up(_by_second(starts, ends, _compounds(document, words), seconds) / speaking)
-    tempo = _summed_up(_by_second(starts, ends, n_words / (ends - starts), seconds))
-    tempo = tempo if document.start_ms else (tempo[0][:0], tempo[1][:0])
-    return dict(zip(CURVES.columns, (*sentiment, *tempo), strict=True))
+    sentiment, sentiment_curve = _summarise(_by_second(starts, ends, _compounds(document, words), seconds) / speaking)
+    tempo = tempo_curve = np.zeros(0, np.float32)  # a book has none
+    if document.start_ms:
+        tempo, tempo_curve = _summarise(_by_second(starts, ends, n_words / (ends - starts), seconds))
+    return {"sentiment": sentiment, "sentiment_curve": sentiment_curve, "tempo": tempo, "tempo_curve": tempo_curve}
 
 
 def _all_curves(documents: list[Document]) -> list[Row]:

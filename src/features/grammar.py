@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ..data.texts import Row, Step
-from .style import counted
+from .style import count_columns
 from .tagging import PIPELINE, tagged_passages
 from .words import hash_words
 
@@ -29,9 +29,15 @@ def _parse(text: str) -> Row:
                     trigrams[" ".join(tags[-3:])] += 1
                 if token.is_alpha and token.pos_ != "INTJ" and token.ent_type_ not in _NAMES:
                     lemmas[token.lemma_.lower()] += 1
-    hashed = (counted(hash_words(map(str.encode, c)), np.array(list(c.values()))) for c in (lemmas, trigrams))
-    values = (*next(hashed), *next(hashed), np.array([parts[name] for name in PARTS_OF_SPEECH], np.int32))
-    return dict(zip(GRAMMAR.columns, values, strict=True))
+    return {
+        **_hashed("lemmas", lemmas),
+        **_hashed("grammar", trigrams),
+        "parts_of_speech": np.array([parts[name] for name in PARTS_OF_SPEECH], np.int32),
+    }
+
+
+def _hashed(column: str, counts: Counter[str]) -> Row:
+    return count_columns(column, hash_words(map(str.encode, counts)), np.array(list(counts.values())))
 
 
 def _parse_all(texts: list[str]) -> list[Row]:

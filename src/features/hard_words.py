@@ -9,7 +9,8 @@ import Stemmer
 
 from .readability import zipf
 
-_RAREST, _COMMONEST = 1.8, 4.3  # Zipf values; rarer ones are mostly misprints
+_MIN_ZIPF = 1.8  # rarer words are mostly misprints
+_MAX_ZIPF = 4.3
 _PLAIN_WORD = re.compile(r"(?<![\w'’-])[a-z]{5,20}(?![\w'’-])")
 
 
@@ -23,13 +24,15 @@ def _known_stems() -> dict[str, float]:
 
 
 def hardest_words(text: str, count: int) -> list[str]:
-    """The rarest in English, with a lead for those that the work uses often. Names are left out."""
+    """The rarest in English, with a bonus for those that the work uses often. Names are left out."""
     counts = Counter(_PLAIN_WORD.findall(text))
-    words = [word for word in counts if zipf(word) >= _RAREST]
-    known, ease = _known_stems(), {}
+    words = [word for word in counts if zipf(word) >= _MIN_ZIPF]
+    known = _known_stems()
+    ease = {}
     for word, stem in zip(words, Stemmer.Stemmer("english", 0).stemWords(words), strict=True):
-        if (usual := max(zipf(word), known.get(stem, 0))) < _COMMONEST:
-            ease[word] = usual - 0.2 * math.log(counts[word]), stem
+        frequency = max(zipf(word), known.get(stem, 0))
+        if frequency < _MAX_ZIPF:
+            ease[word] = frequency - 0.2 * math.log(counts[word]), stem
     first_of_stem: dict[str, str] = {}
     for word in sorted(ease, key=ease.__getitem__):
         first_of_stem.setdefault(ease[word][1], word)

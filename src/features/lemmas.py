@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -51,10 +52,10 @@ class LemmaTerms:
 
 @cache
 def _ignored() -> tuple[set[str], set[str]]:
-    from faker.providers.person.en import Provider
     from spacy.lang.en.stop_words import STOP_WORDS
 
-    return STOP_WORDS, {name.lower() for name in Provider.first_names}
+    lines = Path(__file__).with_name("first_names.txt").read_text("utf-8").splitlines()
+    return STOP_WORDS, {name for line in lines if not line.startswith("#") for name in line.split()}
 
 
 def _hash(rows: list[Row]) -> list[Row]:

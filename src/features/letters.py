@@ -1,4 +1,4 @@
-"""Features of one word's letters: the sets of Annie, Pabitha and Sivaprabha, and all its runs of letters."""
+"""Features of one word's letters: the sets of Annie, Pabitha and Sivaprabha, and its character n-grams."""
 
 from collections.abc import Callable
 from string import ascii_lowercase
@@ -19,14 +19,14 @@ def _length(word: str) -> str:
     return f"{len(word)} letters"
 
 
-def _runs(word: str) -> list[str]:
+def _ngrams(word: str) -> list[str]:
     marked = f"<{word}>"
     pattern = "<" + "".join("V" if letter in "aeiouy" else "C" for letter in word) + ">"
-    runs = [marked[i : i + size] for size in range(1, 6) for i in range(len(marked) - size + 1)]
+    ngrams = [marked[i : i + size] for size in range(1, 6) for i in range(len(marked) - size + 1)]
     shapes = [pattern, *(pattern[-size:] for size in (3, 4, 5)), *(pattern[-size:-2] + marked[-2:] for size in (4, 5))]
     endings = [marked[-size:] for size in (2, 3, 4)]
     pairs = [f"{other} and {ending}" for ending in endings for other in (word[:1], pattern.count("CV"), "any")]
-    return list(dict.fromkeys([marked, _length(word), *runs, *shapes, *pairs]))
+    return list(dict.fromkeys([marked, _length(word), *ngrams, *shapes, *pairs]))
 
 
 # The paper's list and its example differ on name set 3; this follows the example and its table of features.
@@ -49,5 +49,5 @@ FEATURE_SETS: dict[str, Callable[[str], list[str]]] = {
     "word5": _ends(1, 2),
     "word6": _ends(-1),
     "word7": lambda word: _counts(word, _VOWELS, _length(word), f"starts {word[:1]}"),
-    "runs": _runs,
+    "runs": _ngrams,
 }

@@ -13,8 +13,10 @@ BLOCKS = (3, 10, 30, 100)  # units on each side of a gap, for cohesion
 _DISTANCES = np.array([1, 2, 3, 4, 6, 9, 14, 24, 48, 128, 2**30])
 _COUNTS = np.array([2, 3, 5, 9, 20, 60])
 _N_SHAPES = 5
-N_REPEATS, N_LOOKS = (len(_DISTANCES) + 1) ** 2, (len(_COUNTS) + 1) * _N_SHAPES
-_FIRST, _LAST = 28, 16  # tokens kept of a long unit
+N_REPEATS = (len(_DISTANCES) + 1) ** 2
+N_LOOKS = (len(_COUNTS) + 1) * _N_SHAPES
+_HEAD_TOKENS = 28  # a long unit is cut to its head and tail
+_TAIL_TOKENS = 16
 
 _TOKEN = re.compile(r"\n|\w+(?:'\w+)*|\.\.\.|--|\S")
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--", "–": "-"})
@@ -30,8 +32,9 @@ def hash_token(token: str) -> int:
 
 
 def _shape(token: str) -> int:
+    """0 for lower case, 1 capitalised, 2 capitals, 3 punctuation and 4 a number."""
     if not token[0].isalpha():
-        return 3 + token[0].isdigit()
+        return 4 if token[0].isdigit() else 3
     return token[0].isupper() + (token.isupper() and len(token) > 1)
 
 
@@ -41,20 +44,24 @@ def _read_lines(text: str) -> Row:
     sequence = np.fromiter(map(places.__getitem__, tokens), np.int32, len(tokens))
     hashes = np.fromiter(map(hash_token, places), np.uint32)[sequence]
     shapes = np.fromiter(map(_shape, places), np.uint8)[sequence]
-    unit, starts = np.cumsum(sequence == 0) - 1, np.flatnonzero(sequence == 0)
+    unit = np.cumsum(sequence == 0) - 1
+    starts = np.flatnonzero(sequence == 0)
 
     order = np.argsort(hashes, kind="stable")
     repeated = np.diff(hashes[order]) == 0
     distances = _DISTANCES.searchsorted(np.where(repeated, np.diff(unit[order]), _DISTANCES[-1]), side="right")
-    repeats, counts = np.empty_like(order), np.empty_like(order)
-    repeats[order] = np.append(len(_DISTANCES), distances) * (len(_DISTANCES) + 1) + np.append(
-        distances, len(_DISTANCES)
-    )
-    kinds = np.append(0, np.cumsum(~repeated))
-    counts[order] = _COUNTS.searchsorted(np.bincount(kinds), side="right")[kinds]
+    no_repeat = len(_DISTANCES)
+    to_previous = np.append(no_repeat, distances)
+    to_next = np.append(distances, no_repeat)
+    repeats = np.empty_like(order)
+    repeats[order] = to_previous * (no_repeat + 1) + to_next
+    types = np.append(0, np.cumsum(~repeated))
+    counts = np.empty_like(order)
+    counts[order] = _COUNTS.searchsorted(np.bincount(types), side="right")[types]
 
-    place = np.arange(len(tokens))
-    kept = (place - starts[unit] < _FIRST) | (np.append(starts[1:], len(tokens))[unit] - place <= _LAST)
+    position = np.arange(len(tokens))
+    ends = np.append(starts[1:], len(tokens))
+    kept = (position - starts[unit] < _HEAD_TOKENS) | (ends[unit] - position <= _TAIL_TOKENS)
     return {
         "hashes": hashes[kept],
         "repeats": repeats[kept].astype(np.uint8),
@@ -65,11 +72,12 @@ def _read_lines(text: str) -> Row:
 
 
 def _cohesion(words: RunningWords) -> np.ndarray:
-    """[units, blocks], in standard units."""
+    """[units, blocks], as z-scores."""
     content = words.is_content[words.sequence]
-    sequence, unit = words.sequence[content], words.unit[content]
-    rarity = np.log1p(words.n_units / words.counts[sequence])
-    scores = np.stack([count_cohesion(unit, words.stems[sequence], rarity, words.n_units, k) for k in BLOCKS], 1)
+    sequence = words.sequence[content]
+    unit = words.unit[content]
+    idf = np.log1p(words.n_units / words.counts[sequence])
+    scores = np.stack([count_cohesion(unit, words.stems[sequence], idf, words.n_units, k) for k in BLOCKS], 1)
     return ((scores - scores.mean(0)) / (scores.std(0) + 0.02)).astype(np.float32)
 
 

@@ -1,4 +1,4 @@
-"""Find where a story names its characters, from capital letters and the company that the words keep."""
+"""Find where a story names its characters, from capital letters and the words around them."""
 
 import re
 from collections import Counter
@@ -13,7 +13,8 @@ from ..data.document import Document
 from .function_words import FUNCTION_WORDS, INTERJECTIONS
 from .readability import zipf
 
-FEMALE, MALE = 1, -1
+FEMALE = 1
+MALE = -1
 TITLES = {
     **dict.fromkeys(
         """mrs miss ms mistress madam madame mademoiselle mme mlle lady dame aunt auntie aunty sister mother
@@ -23,7 +24,7 @@ TITLES = {
     ),
     **dict.fromkeys(
         """mr mister sir lord master uncle brother father king prince duke count herr monsieur senor señor signor
-        grandpa squire mars""".split(),
+        grandpa squire""".split(),
         MALE,
     ),
     **dict.fromkeys(
@@ -39,18 +40,19 @@ _NOT_NAMES = (
         """god gods jesus christ heaven hell providence christmas easter monday tuesday wednesday thursday friday
         saturday sunday january february july august september october november december english french german
         american british indian chinese spanish italian russian japanese irish latin greek christian america england
-        london paris france europe york earth mom dad mum mommy daddy mama mamma papa ma pa pop mummy majesty highness
+        london paris france europe york earth mom dad mum mommy daddy mama mamma papa ma pa pop majesty highness
         excellency honor honour chapter street st saint tv fbi ll""".split()
     )
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_NAME = r"(?:[A-Z]-\d+|(?:O'|Mc|Mac|D')?[A-ZÀ-Þ][a-zß-ÿ]+)"
+_NAME = r"(?:O'|Mc|Mac|D')?[A-ZÀ-Þ][a-zß-ÿ]+"
 _RUN = re.compile(rf"(?<![\w'-]){_NAME}(?:(?: |(?:(?<=Mr)|(?<=Mrs)|(?<=Ms)|(?<=Dr))\. ){_NAME})*(?!\w|'t\b)")
 _PLAIN_MARKS = str.maketrans("’‘“”", "''\"\"")
 _SINGLE_QUOTE = re.compile(r"(?<![\w,.!?;-])'(?=\w)|(?<=[,.!?;-])'(?!\w)")
 _PLACING = re.compile(r"\b(?:in|at|from|into|near|through|towards?) $")
 _SAYING = "said|says|asked|cried|replied|answered|thought|exclaimed|whispered"
-_SAYS_BEFORE, _SAYS_AFTER = re.compile(rf"\b(?:{_SAYING}) (?:the )?$"), re.compile(rf" (?:{_SAYING})\b")
+_SAYS_BEFORE = re.compile(rf"\b(?:{_SAYING}) (?:the )?$")
+_SAYS_AFTER = re.compile(rf" (?:{_SAYING})\b")
 _CALLING = re.compile(r"(?:^|[\n\",.!?] ?|\b(?:[Hh]ey|[Hh]i|[Oo]h|[Dd]ear) )$")
 _OWN_NAME = re.compile(r"(?:\b[Mm]y name(?:'s| is| was)|\bI'm|\bI am|\bI,|\b[Cc]all(?:ed)? me) \"?$")
 
@@ -87,7 +89,8 @@ class Story:
 
 def _in_quotes(text: str, document: Document) -> np.ndarray:
     """Each paragraph starts outside a quotation, so that one lost mark does not turn the rest inside out."""
-    double, single = ([m.start() for m in re.finditer(pattern, text)] for pattern in ('"', _SINGLE_QUOTE))
+    double = [match.start() for match in re.finditer('"', text)]
+    single = [match.start() for match in _SINGLE_QUOTE.finditer(text)]
     marks = np.zeros(len(text) + 1, np.int32)
     marks[single if len(single) > 3 * len(double) else double] = 1
     starts = np.cumsum([0, *(len(unit) + 1 for unit in document.units)])[document.paragraphs or [0]]
@@ -107,32 +110,32 @@ def _may_be_name(word: str) -> bool:
     return zipf(word) < (5.5 if is_listed else 4)
 
 
+def _is_mid_sentence(text: str, start: int) -> bool:
+    return text[start - 1 : start] == " " and text[start - 2] not in '.!?":-'
+
+
 def _mentions(text: str, spoken: np.ndarray) -> list[Mention]:
     runs = [(match, match[0].replace(".", "").split()) for match in _RUN.finditer(text)]
-    lower = Counter(_WORD.findall(text))
-    # A capital in the middle of a sentence is there for a reason.
-    inside = Counter(
-        word
-        for match, words in runs
-        for word in words[
-            not (text[match.start() - 1 : match.start()] == " " and text[match.start() - 2] not in '.!?":-') :
-        ]
-    )
-
+    counts = Counter(_WORD.findall(text))  # case-sensitive
+    # Only a capital in the middle of a sentence is evidence of a name.
+    mid_sentence: Counter[str] = Counter()
+    for match, words in runs:
+        mid_sentence.update(words if _is_mid_sentence(text, match.start()) else words[1:])
     pairs = Counter(pair for _, words in runs for pair in pairwise(words))
 
     def is_name(word: str) -> bool:
-        uses = lower[word.lower()]
-        return word.lower() not in _NOT_NAMES and (
-            inside[word] > 0.4 * uses or (not uses and lower[word] > 1 and _may_be_name(word.lower()))
-        )
+        if word.lower() in _NOT_NAMES:
+            return False
+        lower_case_uses = counts[word.lower()]
+        if mid_sentence[word] > 0.4 * lower_case_uses:
+            return True
+        return not lower_case_uses and counts[word] > 1 and _may_be_name(word.lower())
 
     def goes_before(word: str, name: str) -> bool:
-        """A common word may be part of a name, as in Black Beauty."""
-        return word != name and (
-            is_name(word)
-            or (word.lower() not in _NOT_NAMES and inside[word] > 0 and pairs[word, name] > max(4, lower[name] / 4))
-        )
+        """A common word is part of a name that it often stands before, as in Little John."""
+        if word == name or word.lower() in _NOT_NAMES:
+            return False
+        return is_name(word) or (mid_sentence[word] > 0 and pairs[word, name] > max(4, counts[name] / 4))
 
     mentions = []
     for match, words in runs:
@@ -144,9 +147,11 @@ def _mentions(text: str, spoken: np.ndarray) -> list[Mention]:
         first = last - 1
         while first and goes_before(words[first - 1], words[first]):
             first -= 1
-        start, end = match.start() + match[0].rfind(words[first], 0, None if first else len(words[0])), match.end()
+        start = match.start() + match[0].rfind(words[first], 0, None if first else len(words[0]))
+        end = match.end()
         title = words[first - 1].lower() if first and words[first - 1].lower() in TITLES else ""
-        before, after = text[max(match.start() - 16, 0) : match.start() if title else start], text[end : end + 12]
+        before = text[max(match.start() - 16, 0) : match.start() if title else start]
+        after = text[end : end + 12]
         mentions.append(
             Mention(
                 title,

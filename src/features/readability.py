@@ -1,4 +1,4 @@
-"""Figures that go with how hard an excerpt is: the classic formulas, how rare its words are, and how it is built."""
+"""Readability features of an excerpt: the classic formulas, word frequencies, and sentence structure."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from .function_words import FUNCTION_WORDS
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _VOWELS = re.compile(r"[aeiouy]+")
 _SILENT_END = re.compile(r"[^aeiouyl]e$|[^aeiouytd]ed$|[^aeiouycsxzgh]es$")
-_KINDS_OF_WORD = [
+_WORD_CLASSES = [
     set(words.split())
     for words in (
         "i me my we us our",
@@ -71,8 +71,10 @@ class Excerpt:
 
     def formulas(self) -> list[float]:
         """Flesch's reading ease, Flesch-Kincaid, Gunning fog, SMOG, the automated index and Coleman-Liau."""
-        syllables, length = np.array(list(map(_syllables, self.words))), self.sentences.mean()
-        letters, long_share = np.mean(list(map(len, self.words))), (syllables >= 3).mean()
+        syllables = np.array(list(map(_syllables, self.words)))
+        length = self.sentences.mean()
+        letters = np.mean(list(map(len, self.words)))
+        long_share = (syllables >= 3).mean()
         return [
             *self.flesch(),
             0.39 * length + 11.8 * syllables.mean() - 15.59,
@@ -83,10 +85,11 @@ class Excerpt:
         ]
 
     def frequency(self) -> list[float]:
-        common_nouns = {word for word, spelt in zip(self.words, self.spelt, strict=True) if spelt.islower()}
-        every, content, plain = (
-            np.array(list(map(zipf, words))) for words in (self.words, self.content, common_nouns or self.words)
-        )
+        """Statistics of the words' Zipf frequencies."""
+        lower_case = {word for word, spelt in zip(self.words, self.spelt, strict=True) if spelt.islower()}
+        every = np.array([zipf(word) for word in self.words])
+        content = np.array([zipf(word) for word in self.content])
+        plain = np.array([zipf(word) for word in lower_case or self.words])
         return [
             every.mean(),
             content.mean(),
@@ -98,7 +101,9 @@ class Excerpt:
         ]
 
     def build(self) -> list[float]:
-        n, logs = len(self.words), np.log(self.sentences)
+        """Sentence lengths, lexical diversity, and the rates of word classes and punctuation."""
+        n = len(self.words)
+        logs = np.log(self.sentences)
         return [
             logs.mean(),
             logs.std(),
@@ -111,6 +116,6 @@ class Excerpt:
             math.sqrt(sum(word.endswith(_ABSTRACT_ENDINGS) and len(word) > 6 for word in self.words) / n),
             math.sqrt(max(sum(word[0].isupper() for word in self.spelt) - len(logs), 0) / n),
             math.sqrt(sum(map(str.isdigit, self.text)) / n),
-            *(math.sqrt(sum(map(kind.__contains__, self.words)) / n) for kind in _KINDS_OF_WORD),
+            *(math.sqrt(sum(map(word_class.__contains__, self.words)) / n) for word_class in _WORD_CLASSES),
             *(math.sqrt(self.text.count(mark) / n) for mark in _MARKS),
         ]

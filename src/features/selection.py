@@ -11,10 +11,9 @@ def information_gain(features: np.ndarray, truth: np.ndarray) -> np.ndarray:
     positives_high = high.T @ truth.astype(np.float32)  # [features, labels]
 
     def weighted_entropy(positives: np.ndarray, size: np.ndarray | int) -> np.ndarray:
-        share = positives / np.maximum(size, 1)
-        return size / len(truth) * (entr(share) + entr(1 - share))
+        prior = positives / np.maximum(size, 1)
+        return size / len(truth) * (entr(prior) + entr(1 - prior))
 
-    left = weighted_entropy(positives_high, n_high) + weighted_entropy(
-        truth.sum(0) - positives_high, len(truth) - n_high
-    )
-    return (weighted_entropy(truth.sum(0), len(truth)) - left).sum(1)
+    entropy_high = weighted_entropy(positives_high, n_high)
+    entropy_low = weighted_entropy(truth.sum(0) - positives_high, len(truth) - n_high)
+    return (weighted_entropy(truth.sum(0), len(truth)) - (entropy_high + entropy_low)).sum(1)

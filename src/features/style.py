@@ -1,4 +1,4 @@
-"""What is quick to count in a work: its content words, its function words, and SubRosa's stylometric figures."""
+"""What is quick to count in a work: its content words, its function words, and SubRosa's stylometric features."""
 
 import re
 
@@ -8,7 +8,7 @@ from ..data.texts import Row, Step
 from .function_words import FUNCTION_WORDS
 from .running_words import RunningWords
 
-FIGURES = (
+FEATURE_NAMES = (
     "entropy",
     "type-token ratio",
     "word length",
@@ -30,40 +30,42 @@ def is_name(text: str, words: RunningWords) -> np.ndarray:
     return never & (words.counts > 1) & (4 * len(lower) > len(words.distinct))
 
 
-def _figures(text: str, words: RunningWords) -> np.ndarray:
+def _stylometry(text: str, words: RunningWords) -> np.ndarray:
     if not len(words.sequence):
         return np.zeros(0, np.float32)
-    shares = words.counts / len(words.sequence)
-    windows = np.array_split(
-        words.sequence[: max(len(words.sequence) // _WINDOW, 1) * _WINDOW], max(len(words.sequence) // _WINDOW, 1)
-    )
-    letters = np.fromiter(map(len, words.distinct), int)
-    sentences = np.array([len(sentence.split()) for sentence in _SENTENCE_END.split(text)])
-    figures = [
-        -(shares * np.log2(shares)).sum(),
+    frequencies = words.counts / len(words.sequence)
+    n_windows = max(len(words.sequence) // _WINDOW, 1)
+    windows = np.array_split(words.sequence[: n_windows * _WINDOW], n_windows)
+    word_lengths = np.fromiter(map(len, words.distinct), int)
+    sentence_lengths = np.array([len(sentence.split()) for sentence in _SENTENCE_END.split(text)])
+    features = [
+        -(frequencies * np.log2(frequencies)).sum(),
         np.mean([len(np.unique(window)) / len(window) for window in windows]),
-        *(shares @ trait for trait in (letters, letters <= 3, letters >= 7)),
-        *(trait.mean() for trait in (sentences, sentences <= 3, sentences >= 15)),
+        frequencies @ word_lengths,
+        frequencies @ (word_lengths <= 3),
+        frequencies @ (word_lengths >= 7),
+        sentence_lengths.mean(),
+        (sentence_lengths <= 3).mean(),
+        (sentence_lengths >= 15).mean(),
     ]
-    return np.array(figures, np.float32)
+    return np.array(features, np.float32)
 
 
-def counted(terms: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Sorted distinct terms, with their counts added up."""
-    distinct, places = np.unique(terms, return_inverse=True)
-    return distinct.astype(np.uint32), np.bincount(places, counts).astype(np.int32)
+def count_columns(column: str, terms: np.ndarray, counts: np.ndarray) -> Row:
+    """Two columns of a row: the sorted distinct terms, and their counts added up."""
+    distinct, inverse = np.unique(terms, return_inverse=True)
+    return {column: distinct.astype(np.uint32), f"{column}_counts": np.bincount(inverse, counts).astype(np.int32)}
 
 
 def _count(text: str) -> Row:
     words = RunningWords.of(text)
     content = words.is_content & ~is_name(text, words)
     function = np.array([word in FUNCTION_WORDS for word in words.distinct], bool)
-    values = (
-        *counted(words.stems[content], words.counts[content]),
-        *counted(words.hashes[function], words.counts[function]),
-        _figures(text, words),
-    )
-    return dict(zip(STYLE.columns, values, strict=True))
+    return {
+        **count_columns("words", words.stems[content], words.counts[content]),
+        **count_columns("stop_words", words.hashes[function], words.counts[function]),
+        "style": _stylometry(text, words),
+    }
 
 
 def _count_all(texts: list[str]) -> list[Row]:

@@ -11,7 +11,7 @@ from ..data.texts import Row, Step
 from ..errors import TalkiesError
 
 PIPELINE = "en_core_web_sm"
-_LONGEST_PASSAGE = 1_000_000  # characters: spaCy refuses more
+_MAX_PASSAGE = 1_000_000  # characters: spaCy refuses more
 _SENTENCES_AT_ONCE = 25  # spaCy's cost for each text is high, and its tagger looks only a few words around
 
 
@@ -19,8 +19,11 @@ _SENTENCES_AT_ONCE = 25  # spaCy's cost for each text is high, and its tagger lo
 def _pipeline(entities: bool) -> Any:
     import spacy
 
+    unused = ["parser", "senter"]
+    if not entities:
+        unused.append("ner")
     try:
-        return spacy.load(PIPELINE, exclude=["parser", "senter"] + ["ner"] * (not entities))
+        return spacy.load(PIPELINE, exclude=unused)
     except OSError as error:
         raise TalkiesError(f"spaCy's English model is missing: run `python -m spacy download {PIPELINE}`.") from error
 
@@ -32,7 +35,7 @@ def tagged_passages(text: str, entities: bool = False) -> Iterator[Any]:
     # Captions in capitals would be tagged as one long name.
     sentences = [sentence.capitalize() if sentence.isupper() else sentence for sentence in sentences]
     passages = (" ".join(sentences[i : i + _SENTENCES_AT_ONCE]) for i in range(0, len(sentences), _SENTENCES_AT_ONCE))
-    return _pipeline(entities).pipe((passage[:_LONGEST_PASSAGE] for passage in passages), batch_size=8)
+    return _pipeline(entities).pipe((passage[:_MAX_PASSAGE] for passage in passages), batch_size=8)
 
 
 def _tag(texts: list[str]) -> list[Row]:

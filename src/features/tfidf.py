@@ -15,12 +15,17 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 
+def smooth_idf(n_documents: int, df: np.ndarray) -> np.ndarray:
+    """As scikit-learn computes it, from document frequencies."""
+    return np.log((1 + n_documents) / (1 + df)) + 1
+
+
 @dataclass
 class Tfidf:
     terms: np.ndarray  # sorted, so words come before pairs
     idf: np.ndarray
     sublinear: bool = True
-    length: float = 1.0  # that the words' part of a vector is scaled to; 0 leaves it as it is
+    length: float = 1.0  # the L2 norm of the words' part of a vector; 0 leaves it as it is
     pair_length: float = 0.0  # the same for the pairs' part
 
     @classmethod
@@ -30,19 +35,19 @@ class Tfidf:
         min_documents: int,
         idf_power: float,
         min_pair_documents: int = 0,
-        most_terms: int | None = None,
+        max_terms: int | None = None,
     ) -> "Tfidf":
         every_term = np.concatenate([row["terms"] for row in rows])
-        terms, documents = np.unique(every_term, return_counts=True)
-        # In a small corpus even the telling words are rare.
-        least = np.where(terms < FIRST_PAIR, min_documents, min_pair_documents).clip(max=1 + len(rows) // 100)
-        kept = np.flatnonzero(documents >= least)
+        terms, df = np.unique(every_term, return_counts=True)
+        # In a small corpus even the informative words are rare.
+        min_df = np.where(terms < FIRST_PAIR, min_documents, min_pair_documents).clip(max=1 + len(rows) // 100)
+        kept = np.flatnonzero(df >= min_df)
         if not len(kept):
             raise TalkiesError("The training documents have no words in common.")
-        if most_terms:
+        if max_terms:
             totals = np.bincount(terms.searchsorted(every_term), np.concatenate([row["counts"] for row in rows]))
-            kept = np.sort(kept[np.argsort(-totals[kept], kind="stable")[:most_terms]])
-        idf = (np.log((1 + len(rows)) / (1 + documents[kept])) + 1) ** idf_power
+            kept = np.sort(kept[np.argsort(-totals[kept], kind="stable")[:max_terms]])
+        idf = smooth_idf(len(rows), df[kept]) ** idf_power
         return cls(terms[kept], idf.astype(np.float32))
 
     @classmethod
@@ -53,7 +58,8 @@ class Tfidf:
     def vector(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
         """The columns and values of a sparse vector."""
         columns, known = look_up(self.terms, row["terms"])
-        columns, counts = columns[known], row["counts"][known].astype(np.float32)
+        columns = columns[known]
+        counts = row["counts"][known].astype(np.float32)
         values = (1 + np.log(counts) if self.sublinear else counts) * self.idf[columns]
         parts = np.split(values, [row["terms"][known].searchsorted(FIRST_PAIR)])
         for part, length in zip(parts, (self.length, self.pair_length), strict=True):

@@ -48,7 +48,8 @@ def concepts(lemma: str, tag: str, depth: int, domains: bool) -> tuple[str, ...]
     if tag not in PARTS_OF_SPEECH:
         return ()
     level = _wordnet().synsets(lemma, PARTS_OF_SPEECH[tag])[:1]
-    first, above = level, []
+    first = level
+    above = []
     for _ in range(depth):
         level = [hypernym for synset in level for hypernym in synset.hypernyms()]
         above += level

@@ -84,7 +84,8 @@ class Classifier:
         if accepted := [i for i, result in enumerate(results) if not result.note]:
             answers = self.manifest.answer(self.predictor, PlainTexts([texts[i] for i in accepted]))
             for i, scores, chosen in zip(accepted, *answers, strict=True):
-                result, n = results[i], len(self.labels)
+                result = results[i]
+                n = len(self.labels)
                 result.labels, result.scores = _ranked(self.labels, scores[:n], chosen[:n])
                 result.extra_labels, result.extra_scores = _ranked(self.manifest.extra_labels, scores[n:], chosen[n:])
                 if explaining:

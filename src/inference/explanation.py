@@ -11,7 +11,8 @@ from ..data.word_counts import count_words
 from ..models.problems.labels import Predictor
 from .export import Manifest
 
-_WORDS, _PASSAGES = 8, 2  # shown for each label
+_WORDS = 8  # shown for each label, as is the next
+_PASSAGES = 2
 _PASSAGE_WORDS = 60
 _TIMELINE_PARTS = 12
 
@@ -40,27 +41,29 @@ class Explanation:
     timeline: list[Moment]
 
 
+def _passage(document: Document, first: int, end: int) -> Passage:
+    text = " ".join(document.units[first:end])
+    if document.start_ms and document.end_ms:
+        return Passage(text, None, document.start_ms[first], document.end_ms[end - 1])
+    return Passage(text, first, None, None)
+
+
 def explain(document: Document, labels: list[str], predictor: Predictor, manifest: Manifest) -> Explanation:
     """Passages and parts are scored by the model itself, so this works for every kind."""
     words_so_far = np.cumsum([count_words(unit) for unit in document.units])
 
     def scored(parts: int) -> tuple[list[Passage], np.ndarray]:
-        cuts = np.unique([0, *words_so_far.searchsorted(np.linspace(0, words_so_far[-1], parts + 1)[1:]) + 1]).tolist()
-        starts, ends = document.start_ms, document.end_ms
-        passages = [
-            Passage(
-                " ".join(document.units[a:b]), *((None, starts[a], ends[b - 1]) if starts and ends else (a, None, None))
-            )
-            for a, b in pairwise(cuts)
-        ]
+        ends = words_so_far.searchsorted(np.linspace(0, words_so_far[-1], parts + 1)[1:]) + 1
+        passages = [_passage(document, first, end) for first, end in pairwise(np.unique([0, *ends]).tolist())]
         return passages, manifest.answer(predictor, PlainTexts([passage.text for passage in passages]))[0]
 
     n_passages = max(words_so_far[-1] // _PASSAGE_WORDS, 1)
-    (passages, scores), (parts, part_scores) = scored(n_passages), scored(min(_TIMELINE_PARTS, n_passages))
+    passages, scores = scored(n_passages)
+    parts, part_scores = scored(min(_TIMELINE_PARTS, n_passages))
     column = {label: manifest.labels.index(label) for label in labels}
-    telling_words = getattr(predictor, "telling_words", None)
+    top_terms = getattr(predictor, "top_terms", None)
     return Explanation(
-        words={label: telling_words(document.text, i, _WORDS) for label, i in column.items()} if telling_words else {},
+        words={label: top_terms(document.text, i, _WORDS) for label, i in column.items()} if top_terms else {},
         passages={label: [passages[p] for p in np.argsort(-scores[:, i])[:_PASSAGES]] for label, i in column.items()},
         timeline=[
             Moment(part.first_unit, part.start_ms, dict(zip(manifest.labels, row, strict=False)))

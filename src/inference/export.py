@@ -50,7 +50,8 @@ class Manifest(Header):
         """Probabilities and choices, each [texts, labels + extra labels]."""
         if self.thresholds is None and hasattr(predictor, "decide"):
             return predictor.decide(texts)
-        probabilities, n = predictor.predict(texts).astype(np.float64), len(self.labels)
+        probabilities = predictor.predict(texts).astype(np.float64)
+        n = len(self.labels)
         probabilities[:, :n] = self.calibrate(probabilities[:, :n])
         thresholds = (self.thresholds or [0.5] * n) + [self.extra_threshold] * len(self.extra_labels)
         return probabilities, probabilities >= thresholds

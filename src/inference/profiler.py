@@ -16,7 +16,7 @@ from ..models.protocols import Runtime
 from .batches import Inputs, Portable, for_all_files
 from .export import SHIPPED, load_export, read_export
 
-_FEWEST_WORDS = 60
+_MIN_WORDS = 60
 _HARD_WORDS = 12
 
 
@@ -59,15 +59,19 @@ class Profiler:
         return for_all_files(Portable(self._profile_batch, self.exports), paths, self.grader)
 
     def profile_document(self, document: Document, path: str = "") -> Profile:
-        text, profile = document.text, Profile(path, warnings=document.warnings)
+        text = document.text
+        profile = Profile(path, warnings=document.warnings)
+        n_words = len(text.split(maxsplit=_MIN_WORDS))
         if language := not_english(text):
             profile.note = f"not in English: it seems to be {language}"
-        elif (n_words := len(text.split(maxsplit=_FEWEST_WORDS))) < _FEWEST_WORDS:
-            profile.note = f"too short to judge: {n_words} words, and {_FEWEST_WORDS} are needed"
+        elif n_words < _MIN_WORDS:
+            profile.note = f"too short to judge: {n_words} words, and {_MIN_WORDS} are needed"
         else:
             lead = self.finder.find(document)
-            profile.lead, profile.lead_gender = lead.name, lead.gender
-            profile.evidence, profile.characters = lead.evidence, lead.characters
+            profile.lead = lead.name
+            profile.lead_gender = lead.gender
+            profile.evidence = lead.evidence
+            profile.characters = lead.characters
             profile.difficulty, profile.level = self.grader.grade(document)
             profile.hardest_words = hardest_words(text, _HARD_WORDS)
         return profile

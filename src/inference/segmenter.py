@@ -79,21 +79,24 @@ class Segmenter:
         if not document.units:
             raise TalkiesError("The document has no units.")
         count = count and min(count, len(document.units))
-        text, warnings = document.text_alone().text, list(document.warnings)
+        text = document.text_alone().text
+        warnings = list(document.warnings)
         gaps = next(self.predictor.gaps(PlainTexts([text])))
         scores = gaps.strength
-        has_more = not text_only and bool(document.start_ms or document.chapters)
+        use_structure = not text_only and bool(document.start_ms or document.chapters)
         if language := not_english(text):
             warnings.append(f"it seems to be in {language}, and the model reads English")
-            scores = scores * (not (has_more and document.start_ms))  # the pauses still hold
-        if has_more:
+            if use_structure and document.start_ms:  # go by the pauses alone
+                scores = np.zeros_like(scores)
+        if use_structure:
             scores = evidence(document, scores)
             boundaries = scene_boundaries(document, scores, count or max(round(usual_count(document) * scale), 1))
         else:
             boundaries = gaps.boundaries(count)
             if scale != 1:
                 boundaries = gaps.boundaries(max(round((len(boundaries) + 1) * scale), 1))
-        segments, rounded = _segments(document, text, boundaries), scores.astype(float).round(3).tolist()
+        segments = _segments(document, text, boundaries)
+        rounded = scores.astype(float).round(3).tolist()
         return Segmentation(path, document.id, len(document.units), boundaries.tolist(), segments, rounded, warnings)
 
     def _segment_batch(

@@ -60,7 +60,8 @@ def gone_roots(listings: Iterable[Listing]) -> dict[str, list[Listing]]:
 
 def moved_here(listings: list[Listing], folder: Path, sources: list[Source]) -> list[Listing]:
     """The listings of a folder that is gone, when most of its files have now turned up in `folder`."""
-    if not (gone := gone_roots(listings)):
+    gone = gone_roots(listings)
+    if not gone:
         return []
     root = os.path.realpath(folder)
     known = {source for listing in listings if listing.work.root == root for source in listing.sources(folder)}

@@ -89,7 +89,8 @@ class _Update:
         for gone, some in gone_roots(others).items():
             self.report.warnings.append(f"{gone} is not there; its {_staying(len(some))} until you use --prune")
         own = self._with_texts(self._read_folder(sources, before))
-        if not (listings := joined(own, before, self._with_texts(others))):
+        listings = joined(own, before, self._with_texts(others))
+        if not listings:
             first = self.report.failures[0]
             raise TalkiesError(f"No file in {self.folder} could be read: {first.path}: {first.error}")
         return listings, self.documents
@@ -104,7 +105,9 @@ class _Update:
         found, warnings = list_works([*(s for s in sources if s.path not in hidden), *absent], self.folder)
         self.report.warnings += warnings
 
-        readable, bad_files, bad_ids = [], set(), set()
+        readable = []
+        bad_files = set()
+        bad_ids = set()
         for (listing, copy), error in zip(found, self._read(found), strict=True):
             if error is None:
                 readable.append(listing)
@@ -169,7 +172,8 @@ def _chosen_views(models: Models, deep: bool) -> list[str]:
 
 def _records(texts: StoredTexts, models: Models, views: list[str]) -> dict[str, list[Record]]:
     records = {DOCUMENTS: [document.record for document in texts.documents]}
-    for name in dict.fromkeys([FACTS, *(step.name for view in views if (step := models.views[view].step))]):
+    steps = [models.views[view].step for view in views]
+    for name in dict.fromkeys([FACTS, *(step.name for step in steps if step)]):
         apply = Portable(models.apply, tuple(models.folders.values()), (name,))
         records[name] = texts.records(models.steps[name], apply)
     return records

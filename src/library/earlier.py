@@ -109,6 +109,7 @@ def _listing_of(work: Work, document: Record | None, folder: Path) -> Listing:
 
 def _relative_path(work: Work, folder: Path) -> str:
     """A work's path begins with its folder as that was typed."""
-    path, root = PurePosixPath(work.path), PurePosixPath(work.root)
+    path = PurePosixPath(work.path)
+    root = PurePosixPath(work.root)
     typed = [root, *(parent for parent in reversed(path.parents) if parent.name == root.name), folder]
     return next((str(path.relative_to(start)) for start in typed if path.is_relative_to(start)), work.path)

@@ -27,7 +27,7 @@ from .work import Work
 
 Weights = Mapping[str, float]
 
-_LEAST_LIKENESS = 78  # of a typed title, out of 100
+_MIN_SIMILARITY = 78  # of a typed title, out of 100
 
 
 @dataclass
@@ -80,11 +80,11 @@ class Library:
     def _titles(self) -> Titles:
         return Titles(self.works)
 
-    def suggest(self, typed: str, count: int = 8, least: float = 55) -> list[Work]:
+    def suggest(self, typed: str, count: int = 8, min_score: float = 55) -> list[Work]:
         scores = self._titles.scores(typed)
         if typed in self.snapshot.rows:
             scores[self.snapshot.rows[typed]] = 200
-        return [self.works[row] for row in top(scores, count) if scores[row] >= least]
+        return [self.works[row] for row in top(scores, count) if scores[row] >= min_score]
 
     def find(self, name: str | Path | Work) -> Work:
         """By id, as a file, or by a loosely typed title, in that order."""
@@ -98,15 +98,20 @@ class Library:
             return same[0]
         if Path(name).suffix.lower() in TEXT_SUFFIXES:
             raise TalkiesError("there is no such file")
-        if found := self.suggest(name, 1, _LEAST_LIKENESS):
+        if found := self.suggest(name, 1, _MIN_SIMILARITY):
             return found[0]
-        nearest = "; ".join(work.name for work in self.suggest(name, 3))
-        raise TalkiesError("no work has this id or title" + f"; the nearest are {nearest}" * bool(nearest))
+        message = "no work has this id or title"
+        nearest = self.suggest(name, 3)
+        if nearest:
+            message += f"; the nearest are {'; '.join(work.name for work in nearest)}"
+        raise TalkiesError(message)
 
     def _open_file(self, path: Path) -> Work:
         content = Copy.of(find_sources(path)).content
         same = [work for work in self.works if work.content == content]
-        return next((work for work in same if work.id == path.stem), same[0]) if same else self.visitor(read_file(path))
+        if not same:
+            return self.visitor(read_file(path))
+        return next((work for work in same if work.id == path.stem), same[0])
 
     def visitor(self, document: Document) -> Visitor:
         return Visitor(**vars(named(document.id)), document=document)
@@ -127,9 +132,9 @@ class Library:
         if not isinstance(work, Visitor):
             row = self.snapshot.rows[work.id]
             return self.snapshot.vectors[view][row : row + 1]
-        way = self.models.views[view]
-        rows = [self.row(work, way.step.name)] if way.step else label_rows([work.labels])
-        return way.space.vectors(rows, self.snapshot.statistics[view])
+        definition = self.models.views[view]
+        rows = [self.row(work, definition.step.name)] if definition.step else label_rows([work.labels])
+        return definition.space.vectors(rows, self.snapshot.statistics[view])
 
     def checked(self, weights: Weights | None) -> dict[str, float]:
         """The views that count, with their weights."""
@@ -146,7 +151,8 @@ class Library:
         """The nearest works, without the work itself. `weights` replaces the default weights of the views."""
         if k < 1:
             raise TalkiesError("k must be 1 or more.")
-        work, weights = self.find(work), self.checked(weights)
+        work = self.find(work)
+        weights = self.checked(weights)
         vectors = {view: dense(self.vector(work, view))[0] for view in weights}
         cosines = {view: self.snapshot.vectors[view] @ vector for view, vector in vectors.items() if vector.any()}
         if not cosines:
@@ -157,12 +163,11 @@ class Library:
         if not isinstance(work, Visitor):
             comparable[self.snapshot.rows[work.id]] = False
         rows = np.flatnonzero(comparable)
-        return [
-            Neighbour(
-                self.works[row], float(scores[row]), {v: float(c[row]) for v, c in cosines.items() if present[v][row]}
-            )
-            for row in rows[top(scores[rows], k)]
-        ]
+        neighbours = []
+        for row in rows[top(scores[rows], k)]:
+            by_view = {view: float(cosines[view][row]) for view in cosines if present[view][row]}
+            neighbours.append(Neighbour(self.works[row], float(scores[row]), by_view))
+        return neighbours
 
     def cosines(self, works: list[Work], view: str) -> tuple[np.ndarray, np.ndarray]:
         """[works, works], and where both have the view."""

@@ -51,10 +51,18 @@ class Listing:
 
 def named(id: str) -> Work:
     """With a title and a year from a file's name, such as Alien.1979.1080p or the-secret-garden."""
-    stem = PurePosixPath(id := valid_unicode(id)).name
-    *_, year = None, *_YEAR.finditer(stem)
+    id = valid_unicode(id)
+    stem = PurePosixPath(id).name
+    years = list(_YEAR.finditer(stem))
+    year = years[-1] if years else None
     title = stem[: year.start()] if year else stem
-    words = re.split(r"[\s_]+" if " " in title else r"[._-]+" if title.islower() else r"[._]+", title.strip(" ._([-"))
+    if " " in title:
+        separator = r"[\s_]+"
+    elif title.islower():
+        separator = r"[._-]+"
+    else:
+        separator = r"[._]+"
+    words = re.split(separator, title.strip(" ._([-"))
     if title.islower() and not any(map(str.isdigit, words[0])):
         words = [word if i and word in _SMALL_WORDS else word.capitalize() for i, word in enumerate(words)]
     return Work(id, " ".join(words) or id, int(year[0]) if year else None)
@@ -78,13 +86,14 @@ def _no_texts(folder: Path) -> TalkiesError:
 
 def list_works(sources: list[Source], folder: Path) -> tuple[list[tuple[Listing, Copy]], list[str]]:
     """Each work with its files, and warnings."""
-    entries = read_labels(table, optional=True)[0] if (table := find_label_table(folder)) else []
+    table = find_label_table(folder)
+    entries = read_labels(table, optional=True)[0] if table else []
     matched, unlisted = match_files(entries, sources, folder)
     warnings = [f"no file was found for {entry.names[0]}" for entry, files in matched if not files]
     found = []
     for entry, files in matched:
         if copies := group_parts(files):
-            parts = max(copies, key=lambda parts: sum(map(_size, parts))) if copies[1:] else copies[0]
+            parts = max(copies, key=lambda parts: sum(map(_size, parts))) if len(copies) > 1 else copies[0]
             found.append((_listed(entry), parts))
             unlisted += [file for file in files if file not in parts]
     n_in_table = len(found)
@@ -95,7 +104,8 @@ def list_works(sources: list[Source], folder: Path) -> tuple[list[tuple[Listing,
     mount_of = cache(_mount_of)
     listings = []
     for number, (work, parts) in enumerate(progress(found, "Checking", unit="doc", leave=False)):
-        work.path, work.root = valid_unicode(str(parts[0])), root
+        work.path = valid_unicode(str(parts[0]))
+        work.root = root
         listed_files = [ListedFile(str(part.path).removeprefix(f"{folder}/"), part.member) for part in parts]
         listing = Listing(work, work.id, listed_files, number < n_in_table, mount_of(parts[0].path.parent))
         listings.append((listing, Copy.of(parts)))
@@ -129,7 +139,7 @@ def _unlisted(sources: list[Source], folder: Path, taken: set[str]) -> Iterator[
     for source in dict.fromkeys(sources):
         films.setdefault(without_disc(source.relative_name(folder)), []).append(source)
     copies = [parts for files in films.values() for parts in group_parts(files)]
-    stems = [without_disc(parts[0].name.stem) if parts[1:] else parts[0].name.stem for parts in copies]
+    stems = [without_disc(parts[0].name.stem) if len(parts) > 1 else parts[0].name.stem for parts in copies]
     uses = Counter([*map(str.casefold, stems), *taken])
     for stem, parts in zip(stems, copies, strict=True):
         work = named(stem)

@@ -27,7 +27,8 @@ def joined(own: list[Listing], before: list[Listing], others: list[Listing]) -> 
     for other in others:
         same = by_files.get(_real_files(other), other)
         (untouched if same.work.content == other.work.content else edited).append(other)
-        other.work.content, other.key = same.work.content, same.key
+        other.work.content = same.work.content
+        other.key = same.key
     earlier_ids = {listing.own_id: listing.work.id for listing in before}
     for listing in own:
         listing.work.id = earlier_ids.get(listing.own_id, listing.work.id)
@@ -56,7 +57,8 @@ def grouped(listings: list[Listing]) -> list[list[Listing]]:
         if group is None and same_file and not listing.in_table and not _has_root(same_file, listing.work.root):
             group = same_file
         if group is None:
-            groups.append(group := [])
+            group = []
+            groups.append(group)
         group.append(listing)
         by_id[listing.work.id] = group
         by_files.setdefault(files, group)

@@ -83,7 +83,8 @@ def _place(index: Path, role: str, export: Path) -> Path:
 
 
 def _copy(index: Path, role: str, export: Path) -> Path:
-    if not is_sound(copy := _place(index, role, export)):
+    copy = _place(index, role, export)
+    if not is_sound(copy):
         with atomic_path(copy) as partial:
             shutil.copytree(export, partial, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns(".*"))
             flush_to_disk(partial)

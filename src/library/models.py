@@ -32,7 +32,8 @@ class Models:
         self.device = device
 
     def _checked(self, role: str) -> Path:
-        if not is_sound(folder := self.folders[role]):
+        folder = self.folders[role]
+        if not is_sound(folder):
             raise DamagedIndexError(folder.parents[1], f"its copy of the {role} model is missing or has changed")
         return folder
 

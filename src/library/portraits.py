@@ -1,4 +1,4 @@
-"""A work, or two, in words and figures that people can read."""
+"""A work, or two, in words and numbers that people can read."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -16,7 +16,9 @@ from .models import FACTS
 from .search import Hit
 from .work import Work, from_row
 
-_WORDS, _TAGS, _STOP_WORDS = 25, 8, 20
+_WORDS = 25
+_TAGS = 8
+_STOP_WORDS = 20
 _WHOLE_STOP_WORDS = set(map(bytes.decode, FUNCTION_WORDS)) - {"s", "t", "d", "m", "ll", "re", "ve", "don"}
 
 
@@ -53,27 +55,28 @@ def with_passage(hit: Hit) -> dict[str, Any]:
 class _Vocabulary:
     def __init__(self, library: Library, work: Work) -> None:
         self.document = library.document(work)
-        words = RunningWords.of(text := self.document.text)
+        text = self.document.text
+        words = RunningWords.of(text)
         self.size = max(len(words.sequence), 1)
-        spelt, kept = [word.decode() for word in words.distinct], words.is_content & ~style.is_name(text, words)
+        spelt = [word.decode() for word in words.distinct]
+        kept = words.is_content & ~style.is_name(text, words)
         self.counts = {spelt[i]: int(words.counts[i]) for i in np.flatnonzero(kept) if len(spelt[i]) > 2}
         rates = dict(zip(spelt, (1000 * words.counts / self.size).tolist(), strict=True))
         self.stop_words = {word: rate for word, rate in rates.items() if word in _WHOLE_STOP_WORDS}
-        index, n_works = library.snapshot.search, len(library.works)
+        index = library.snapshot.search
+        n_works = len(library.works)
         places, known = look_up(index["terms"], words.stems)
         idf = np.log((n_works + 1) / np.maximum(index["documents"][places] * known, 0.01 * n_works + 1)) + 0.05
-        self.top = _strongest(
-            spelt, np.log(words.counts) * idf * np.array([word in self.counts for word in spelt]), _WORDS
-        )
+        is_counted = np.array([word in self.counts for word in spelt])
+        self.top = _strongest(spelt, np.log(words.counts) * idf * is_counted, _WORDS)
 
     def distinctive(self, other: "_Vocabulary") -> list[str]:
         """By the z-score of the log odds ratio, with add-half smoothing."""
-        a, b = (np.array([side.counts.get(word, 0) for word in self.counts]) + 0.5 for side in (self, other))
-        return list(
-            _strongest(
-                self.counts, np.log(a / self.size / (b / other.size)) / np.sqrt(1 / (a + 1) + 1 / (b + 1)), _WORDS
-            )
-        )
+        ours = np.array(list(self.counts.values())) + 0.5
+        theirs = np.array([other.counts.get(word, 0) for word in self.counts]) + 0.5
+        log_ratio = np.log(ours / self.size / (theirs / other.size))
+        z_scores = log_ratio / np.sqrt(1 / (ours + 1) + 1 / (theirs + 1))
+        return list(_strongest(self.counts, z_scores, _WORDS))
 
 
 def describe(library: Library, work: Work) -> dict[str, Any]:
@@ -81,8 +84,10 @@ def describe(library: Library, work: Work) -> dict[str, Any]:
 
 
 def _describe(library: Library, work: Work, vocabulary: _Vocabulary) -> dict[str, Any]:
-    facts, both = from_row(library.row(work, FACTS)), library.row(work, curves.CURVES.name)
-    profile, document = facts["profile"], vocabulary.document
+    facts = from_row(library.row(work, FACTS))
+    curve_row = library.row(work, curves.CURVES.name)
+    profile = facts["profile"]
+    document = vocabulary.document
     portrait = summary(work) | {name: value for name, value in profile.items() if name != "path"}
     portrait |= {
         "predicted_genres": facts["genres"]["scores"],
@@ -91,11 +96,11 @@ def _describe(library: Library, work: Work, vocabulary: _Vocabulary) -> dict[str
         "words": vocabulary.size,
         "running_ms": running_ms(document.end_ms) if document.end_ms else None,
         "top_words": list(vocabulary.top),
-        "style": dict(zip(style.FIGURES, library.row(work, style.STYLE.name)["style"].tolist(), strict=False)),
+        "style": dict(zip(style.FEATURE_NAMES, library.row(work, style.STYLE.name)["style"].tolist(), strict=False)),
     }
     for name in ("sentiment", "tempo"):
-        portrait[name] = dict(zip(curves.FIGURES, both[name].tolist(), strict=False))
-        portrait[f"{name}_curve"] = both[f"{name}_curve"].astype(float).round(4).tolist()
+        portrait[name] = dict(zip(curves.FEATURE_NAMES, curve_row[name].tolist(), strict=False))
+        portrait[f"{name}_curve"] = curve_row[f"{name}_curve"].astype(float).round(4).tolist()
     if grammar.GRAMMAR.name in library.snapshot.manifest.parts:
         counts = library.row(work, grammar.GRAMMAR.name)["parts_of_speech"]
         portrait["parts_of_speech"] = dict(
@@ -105,7 +110,8 @@ def _describe(library: Library, work: Work, vocabulary: _Vocabulary) -> dict[str
 
 
 def compare(library: Library, a: Work, b: Work, weights: Weights | None = None) -> dict[str, Any]:
-    weights, cosines = library.checked(weights), {view: library.cosines([a, b], view) for view in library.views}
+    weights = library.checked(weights)
+    cosines = {view: library.cosines([a, b], view) for view in library.views}
     vocabularies = [_Vocabulary(library, work) for work in (a, b)]
     rates = [vocabulary.stop_words for vocabulary in vocabularies]
     commonest = sorted(rates[0] | rates[1], key=lambda word: -sum(side.get(word, 0) for side in rates))[:_STOP_WORDS]

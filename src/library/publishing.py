@@ -83,7 +83,8 @@ def _already_published(folder: Path, contents: Contents) -> Manifest | None:
 
 
 def _write_snapshot(folder: Path, contents: Contents) -> Manifest:
-    models, records = contents.models, contents.records
+    models = contents.models
+    records = contents.records
     for work, facts in zip(contents.works, rows_of(records[FACTS]), strict=True):
         work.take_facts(facts)
     files = {

@@ -14,7 +14,7 @@ from .snapshot import Snapshot
 from .work import Work
 
 LEADS = {"heroine": "female", "hero": "male", "female": "female", "male": "male", "mixed": "mixed"}
-_LONGEST_PASSAGE = 1200  # characters
+_MAX_PASSAGE = 1200  # characters
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,18 @@ class Searcher:
     def allowed(self, lead: str | None, level: str | None, genre: str | None) -> np.ndarray:
         allowed = np.ones(len(self.snapshot.works), bool)
         if lead:
-            if (gender := LEADS.get(lead.strip().casefold())) is None:
+            gender = LEADS.get(lead.strip().casefold())
+            if gender is None:
                 raise TalkiesError(f"The lead is {lead!r}; choose from {', '.join(LEADS)}.")
             allowed &= self._traits[0] == gender
         if level:
-            if (name := level.strip().casefold().removesuffix("s")) not in LEVELS:
+            name = level.strip().casefold().removesuffix("s")
+            if name not in LEVELS:
                 raise TalkiesError(f"The level is {level!r}; choose from {', '.join(LEVELS)}.")
             allowed &= self._traits[1] == name
         if genre:
-            if not (rows := [r for name, r in self.genres.items() if _genre_key(name) == _genre_key(genre)]):
+            rows = [some for name, some in self.genres.items() if _genre_key(name) == _genre_key(genre)]
+            if not rows:
                 raise TalkiesError(f"No work has the genre {genre!r}. The index has: {', '.join(sorted(self.genres))}.")
             allowed &= np.bincount(np.concatenate(rows), minlength=len(allowed)) > 0
         return allowed
@@ -85,5 +88,5 @@ class Searcher:
 
     def _passage(self, work: Work, first: int, end: int) -> Passage:
         document = self.snapshot.store.document(work.content)
-        text = " ".join(document.units[first : end if end > 0 else None])[:_LONGEST_PASSAGE]
+        text = " ".join(document.units[first : end if end > 0 else None])[:_MAX_PASSAGE]
         return Passage(text, first, document.start_ms[first] if document.start_ms else None, document.chapter_at(first))

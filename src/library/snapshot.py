@@ -109,7 +109,8 @@ class Snapshot:
         return [name for name in self.manifest.checksums if name.endswith(".npy")]
 
     def _read(self, name: str) -> bytes:
-        self._verify(name, data := (self.folder / self.manifest.snapshot / name).read_bytes())
+        data = (self.folder / self.manifest.snapshot / name).read_bytes()
+        self._verify(name, data)
         return data
 
     def _verify(self, name: str, data: np.ndarray | bytes) -> None:

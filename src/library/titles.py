@@ -15,6 +15,7 @@ _NUMERALS = dict(zip("ii iii iv v vi vii viii ix".split(), "23456789", strict=Tr
 
 
 def _key(title: str) -> str:
+    """Unlike the keys of `data.linking`, it keeps its words, so that a half-typed "die h" still finds Die Hard."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", title.casefold()) if not unicodedata.combining(c))
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", plain).replace("&", " and "))
     return _ARTICLE.sub("", " ".join(_NUMERALS.get(word, word) for word in words if word != "part"))
@@ -22,20 +23,23 @@ def _key(title: str) -> str:
 
 class Titles:
     def __init__(self, works: Sequence[Work]) -> None:
-        self.keys, self.years = [_key(work.title) for work in works], np.array([work.year or 0 for work in works])
+        self.keys = [_key(work.title) for work in works]
+        self.years = np.array([work.year or 0 for work in works])
 
     def scores(self, typed: str) -> np.ndarray:
         """From 0 to about 100 for each work. A final year is tried both as a year and as part of the title."""
-        scores = self._likeness(key := _key(typed[:300]))
+        key = _key(typed[:300])
+        scores = self._similarity(key)
         if dated := _YEAR.fullmatch(key):
-            scores = np.maximum(scores, self._likeness(_key(dated[1])) + np.where(self.years == int(dated[2]), 3, -8))
+            scores = np.maximum(scores, self._similarity(_key(dated[1])) + np.where(self.years == int(dated[2]), 3, -8))
         return scores
 
-    def _likeness(self, key: str) -> np.ndarray:
+    def _similarity(self, key: str) -> np.ndarray:
         if not key:
             return np.zeros(len(self.keys))
         whole = process.cdist([key], self.keys, scorer=fuzz.ratio)[0]
-        if (number := key.rpartition(" ")[2]).isdigit() and len(number) == 1:  # a sequel is not a typo of another
+        number = key.rpartition(" ")[2]
+        if number.isdigit() and len(number) == 1:  # a sequel is not a typo of another
             whole = whole - 25 * np.array([number not in title for title in self.keys])
         begins = np.array([f" {title}".find(f" {key}") for title in self.keys])  # where a word of the title starts so
         return np.maximum(whole, np.select([begins == 0, begins > 0], [84, 80]) + 0.1 * whole)

@@ -15,12 +15,13 @@ from .kinds import is_light, load_predictor
 from .problems.level import Rater
 from .protocols import Runtime
 
-_EXCERPT_WORDS, _MOST_EXCERPTS = 175, 24  # the first is the length of CLEAR's
-_FEWEST_WORKS = 10
+_EXCERPT_WORDS = 175  # as in CLEAR
+_MAX_EXCERPTS = 24
+_MIN_WORKS = 10
 
 
 def excerpts_of(text: str) -> list[str]:
-    return excerpts(text, _EXCERPT_WORDS, _MOST_EXCERPTS)
+    return excerpts(text, _EXCERPT_WORDS, _MAX_EXCERPTS)
 
 
 def form_of(document: Document) -> str:
@@ -39,7 +40,7 @@ class Grader:
         grader = cls(rater, {})
         for form in ("prose", "dialogue"):
             some = [work for work in works if form_of(work) == form]
-            values = [grader.difficulty(work.text) for work in some] if len(some) >= _FEWEST_WORKS else ratings
+            values = [grader.difficulty(work.text) for work in some] if len(some) >= _MIN_WORKS else ratings
             grader.cuts[form] = np.quantile(values, [1 / 3, 2 / 3]).tolist()
         return grader
 
@@ -48,7 +49,7 @@ class Grader:
         some = excerpts_of(text)
         # An encoder is the better judge of one excerpt, but is swayed by the subject: it often misorders versions of
         # one article. So of a blend only the first member, which should be a kernel rater, reads longer texts.
-        rater = self.rater.members[0] if isinstance(self.rater, RatingBlend) and some[1:] else self.rater
+        rater = self.rater.members[0] if isinstance(self.rater, RatingBlend) and len(some) > 1 else self.rater
         return float(rater.rate(some).mean())
 
     @property
@@ -57,7 +58,8 @@ class Grader:
 
     def grade(self, document: Document) -> tuple[float, str]:
         """Nobody has rated dialogue, and as prose it all looks easy. So its cuts are stretched onto those of prose."""
-        (low, high), (prose_low, prose_high) = self.cuts[form_of(document)], self.cuts["prose"]
+        low, high = self.cuts[form_of(document)]
+        prose_low, prose_high = self.cuts["prose"]
         stretch = (prose_high - prose_low) / (high - low) if high > low else 1
         difficulty = round(prose_low + (self.difficulty(document.text) - low) * stretch, 4)
         return difficulty, LEVELS[int(np.searchsorted(self.cuts["prose"], difficulty))]

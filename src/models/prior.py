@@ -1,4 +1,4 @@
-"""The trivial baseline: every text gets each label's share of the training set."""
+"""The trivial baseline: every text gets each label's prior in the training set."""
 
 from dataclasses import dataclass
 from pathlib import Path

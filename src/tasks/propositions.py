@@ -22,25 +22,35 @@ def match(gold: Proposition, found: Proposition) -> tuple[float, float]:
     """Precision and recall in words, over the relation, the first argument, and all the others as one."""
 
     def slots(proposition: Proposition) -> list[list[str]]:
-        first, rest = proposition.arguments[:1], proposition.arguments[1:]
-        return [part.split() for part in (proposition.relation, *first, *([" ".join(rest)] if rest else []))]
+        parts = [proposition.relation, *proposition.arguments[:1]]
+        if len(proposition.arguments) > 1:
+            parts.append(" ".join(proposition.arguments[1:]))
+        return [part.split() for part in parts]
 
-    def overlap(wanted: list[list[str]], given: list[list[str]]) -> tuple[float, float]:
-        shared = [(Counter(a) & Counter(b)).total() for a, b in zip(wanted, given, strict=False)]
-        shared[0] += given[0].count("be") > wanted[0].count("be") and not _BEING.isdisjoint(wanted[0])
-        if not shared[0] or len(given) < len(wanted):
+    def overlap(gold_slots: list[list[str]], found_slots: list[list[str]]) -> tuple[float, float]:
+        shared = [(Counter(a) & Counter(b)).total() for a, b in zip(gold_slots, found_slots, strict=False)]
+        has_extra_be = found_slots[0].count("be") > gold_slots[0].count("be")
+        if has_extra_be and not _BEING.isdisjoint(gold_slots[0]):  # "be" matches any of its forms
+            shared[0] += 1
+        if not shared[0] or len(found_slots) < len(gold_slots):
             return 0.0, 0.0
-        return sum(shared) / sum(map(len, given[: len(wanted)])), sum(shared) / sum(map(len, wanted))
+        precision = sum(shared) / sum(map(len, found_slots[: len(gold_slots)]))
+        recall = sum(shared) / sum(map(len, gold_slots))
+        return precision, recall
 
-    wanted, given = slots(gold), slots(found)
-    orders = [given, [given[0], *given[:0:-1]]] if any(verb in gold.relation for verb in _SAYING) else [given]
-    return max(overlap(wanted, order) for order in orders)
+    gold_slots = slots(gold)
+    found_slots = slots(found)
+    orders = [found_slots]
+    if any(verb in gold.relation for verb in _SAYING):
+        orders.append([found_slots[0], *reversed(found_slots[1:])])
+    return max(overlap(gold_slots, order) for order in orders)
 
 
 def sentence_scores(gold: list[Proposition], found: list[Proposition]) -> dict[str, float]:
     """For recall a found proposition may serve many true ones; for precision they are paired off, best first."""
     table = np.array([[match(a, b) for b in found] for a in gold]).reshape(len(gold), len(found), 2)
-    precisions, total = table[..., 0].copy(), 0.0
+    precisions = table[..., 0].copy()
+    total = 0.0
     for _ in range(min(precisions.shape)):
         row, column = np.unravel_index(precisions.argmax(), precisions.shape)
         total += precisions[row, column]
@@ -89,14 +99,15 @@ class PropositionTask(Task):
         gold = data.gold["val"]
         found = tagger.propositions(list(gold))
         confidences = [0, *(proposition.confidence for some in found for proposition in some)]
-        tables = {float(least): _table(gold, found, least) for least in np.percentile(confidences, range(0, 50, 8))}
+        thresholds = np.percentile(confidences, range(0, 50, 8)).tolist()
+        tables = {threshold: _table(gold, found, threshold) for threshold in thresholds}
         return max(tables.items(), key=lambda item: self.scoring.measure(item[1])[self.metric])
 
 
-def _table(gold: dict[Sentence, list[Proposition]], found: list[list[Proposition]], least: float) -> Columns:
+def _table(gold: dict[Sentence, list[Proposition]], found: list[list[Proposition]], threshold: float) -> Columns:
     rows = []
     for (sentence, true), propositions in zip(gold.items(), found, strict=True):
-        kept = [proposition for proposition in propositions if proposition.confidence >= least]
+        kept = [proposition for proposition in propositions if proposition.confidence >= threshold]
         shown = " | ".join("; ".join([p.arguments[0], p.relation, *p.arguments[1:]]) for p in kept)
         rows.append({"id": " ".join(sentence), **sentence_scores(true, kept), "propositions": shown})
     return as_columns(rows)

@@ -68,12 +68,12 @@ class SearchTask(Task):
 
         queries = STEMS.compute(plots)
         random = np.random.default_rng(0)
-        usual = postings(rows, k1=1.5, b=0.75, longest=np.inf)
-        plain = [bm25(usual, len(rows), q["stems"], 1, np.ones(len(q["stems"])))[0] for q in queries]
+        plain_index = postings(rows, k1=1.5, b=0.75, max_length=np.inf)
+        plain = [bm25(plain_index, len(rows), q["stems"], 1, np.ones(len(q["stems"])))[0] for q in queries]
         first = [ranker.first_pass(query)[0] for query in queries]
         others = {
             "random": (random.permutation(len(rows)) for _ in test),
-            "BM25, usual settings": (top(scores, _DEPTH) for scores in plain),
+            "BM25, plain_index settings": (top(scores, _DEPTH) for scores in plain),
             **{f"signal: {name}": [top(f[:, i], _DEPTH) for f in first] for i, name in enumerate(SIGNALS[:3])},
         }
         baselines = {name: _table(data, test, rankings) for name, rankings in others.items()}

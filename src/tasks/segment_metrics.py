@@ -10,11 +10,19 @@ def window_size(n_units: int, true: np.ndarray) -> int:
 
 def window_errors(n_units: int, true: np.ndarray, found: np.ndarray) -> tuple[float, float]:
     """Pk and WindowDiff."""
-    if (k := window_size(n_units, true)) >= n_units:
+    k = window_size(n_units, true)
+    if k >= n_units:
         return 0.0, 0.0
-    before = [np.cumsum(np.bincount(boundaries, minlength=n_units)) for boundaries in (true, found)]
-    a, b = (counts[k:] - counts[:-k] for counts in before)
-    return float(((a > 0) != (b > 0)).mean()), float((a != b).mean())
+
+    def count_in_windows(boundaries: np.ndarray) -> np.ndarray:
+        cumulative = np.cumsum(np.bincount(boundaries, minlength=n_units))
+        return cumulative[k:] - cumulative[:-k]
+
+    n_true = count_in_windows(true)
+    n_pred = count_in_windows(found)
+    pk = ((n_true > 0) != (n_pred > 0)).mean()
+    window_diff = (n_true != n_pred).mean()
+    return float(pk), float(window_diff)
 
 
 def boundary_f1(true: np.ndarray, found: np.ndarray, tolerance: int) -> float:
@@ -31,7 +39,8 @@ def boundary_f1(true: np.ndarray, found: np.ndarray, tolerance: int) -> float:
 
 
 def measure(n_units: int, true: np.ndarray, found: np.ndarray, tolerance: int) -> dict[str, float]:
-    (pk, window_diff), f1 = window_errors(n_units, true, found), boundary_f1(true, found, 0)
+    pk, window_diff = window_errors(n_units, true, found)
+    f1 = boundary_f1(true, found, 0)
     return {
         "pk": pk,
         "window_diff": window_diff,

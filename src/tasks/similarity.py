@@ -1,4 +1,4 @@
-"""The task of ranking works by likeness. Two works are alike as far as people gave them the same tags."""
+"""The task of ranking works by similarity. Two works are alike as far as people gave them the same tags."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,10 +25,12 @@ _SUBROSA = ("lemmas", "stop_words", "grammar", "style", "sentiment", "tempo")
 def ndcg(scores: np.ndarray, relevance: np.ndarray) -> np.ndarray:
     """For each work against the others, with the relevance as the gain. Both are [works, works]."""
     others = ~np.eye(len(scores), dtype=bool)
-    scores, relevance = (matrix[others].reshape(len(matrix), -1) for matrix in (scores, relevance))
+    scores = scores[others].reshape(len(others), -1)
+    relevance = relevance[others].reshape(len(others), -1)
     gains = np.take_along_axis(relevance, np.argsort(-scores, 1, kind="stable")[:, :_DEPTH], 1)
     discounts = 1 / np.log2(np.arange(gains.shape[1]) + 2)
-    return gains @ discounts / np.maximum(-np.sort(-relevance, 1)[:, :_DEPTH] @ discounts, 1e-12)
+    ideal_gains = -np.sort(-relevance, 1)[:, :_DEPTH]
+    return gains @ discounts / np.maximum(ideal_gains @ discounts, 1e-12)
 
 
 def _relevance(tags: list[list[str]], rows: np.ndarray, idf_rows: np.ndarray) -> np.ndarray:

@@ -6,9 +6,9 @@ from talkies import Document
 from talkies.features.curves import CURVES
 from talkies.features.excerpts import excerpts
 from talkies.features.grammar import GRAMMAR
-from talkies.features.style import FIGURES, STYLE
+from talkies.features.style import FEATURE_NAMES, STYLE
 from talkies.features.words import hash_words
-from talkies.models.views.spaces import Figures, Terms
+from talkies.models.views.spaces import Features, Terms
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 
@@ -26,8 +26,8 @@ def test_the_curves_follow_the_film_second_by_second():
 
 def test_style_figures_and_words_without_names():
     [row] = STYLE.compute(["Oh, the ship sails.\nMorgan sails the ship.\nAsk Morgan."])
-    figures = dict(zip(FIGURES, row["style"].tolist(), strict=True))
-    assert (figures["type-token ratio"], figures["sentence length"]) == pytest.approx((6 / 10, 10 / 3))
+    features = dict(zip(FEATURE_NAMES, row["style"].tolist(), strict=True))
+    assert (features["type-token ratio"], features["sentence length"]) == pytest.approx((6 / 10, 10 / 3))
     assert set(row["words"].tolist()) == hashes("ship sail ask")
 
 
@@ -39,7 +39,7 @@ def test_lemmas_leave_out_entities_and_interjections_and_trigrams_stay_in_a_sent
 
 def test_cosine_delta_is_the_cosine_of_z_scores_and_a_missing_view_is_zero():
     values = np.random.default_rng(0).normal([0, 100, 5], [1, 30, 0.1], (20, 3))
-    rows, space = [{"x": value} for value in [*values, np.zeros(0)]], Figures("x")
+    rows, space = [{"x": value} for value in [*values, np.zeros(0)]], Features("x")
     vectors, (a, b, *_) = space.vectors(rows, space.fit(rows)), (values - values.mean(0)) / values.std(0)
     assert vectors[0] @ vectors[1] == pytest.approx(a @ b / np.linalg.norm(a) / np.linalg.norm(b), abs=1e-4)
     assert not vectors[-1].any()

@@ -33,7 +33,8 @@ def build_benchmark(out: Path, subtitles: Sequence[Path], catalogue: Sequence[Pa
     """Returns the number of films in each split."""
     films = read_catalogue(catalogue)
     matched = match_subtitles(subtitles, films)
-    kept = {film: split for film in sorted(matched, key=lambda film: film.imdb_id) if (split := split_of(film.imdb_id))}
+    splits = {film: split_of(film.imdb_id) for film in sorted(matched, key=lambda film: film.imdb_id)}
+    kept = {film: split for film, split in splits.items() if split}
     if not kept:
         raise TalkiesError("No subtitle file matches a film in the catalogue.")
     others = [film for film in films if film not in matched and film.genres and len(film.plot) >= _MIN_PLOT_CHARACTERS]

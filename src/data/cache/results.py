@@ -17,9 +17,9 @@ from .records import SUFFIX, Record, RecordFile, map_file, release_pages, write_
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_LEAST_SECONDS_A_FILE = 10
+_MIN_SECONDS_A_FILE = 10
 _SMALL_ENTRY_BYTES = 4 * 2**20
-_MOST_SMALL_ENTRIES = 32
+_MAX_SMALL_ENTRIES = 32
 _CHECKED_AT_ONCE = 64 * 2**20
 
 
@@ -84,7 +84,7 @@ def _write_in_stages(entry: Path, records: Iterator[Record]) -> Iterator[Path]:
     started = time.monotonic()
     for first in records:
         now = time.monotonic()
-        deadline = now + max(_LEAST_SECONDS_A_FILE, (now - started) / 10)
+        deadline = now + max(_MIN_SECONDS_A_FILE, (now - started) / 10)
         yield _write(entry, chain([first], _until(deadline, records)))
 
 
@@ -98,7 +98,7 @@ def _until(deadline: float, records: Iterator[Record]) -> Iterator[Record]:
 def _merge_small_entries(prefix: str, into: Path) -> None:
     """Each edit adds a small file, and each file in use holds a file descriptor."""
     small = [entry for entry in find_entries(prefix) if entry != into and size_of(entry) < _SMALL_ENTRY_BYTES]
-    if len(small) > _MOST_SMALL_ENTRIES:
+    if len(small) > _MAX_SMALL_ENTRIES:
         _write(into, (record for file in _record_files(small) for record in RecordFile(file).sound_records()))
         for entry in small:
             remove_entry(entry)

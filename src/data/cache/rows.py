@@ -14,9 +14,11 @@ _DTYPES |= {"F16": np.dtype("<f2"), "F32": np.dtype("<f4"), "F64": np.dtype("<f8
 
 
 def pack_row(row: Row, columns: Mapping[str, str]) -> bytes:
-    tensors, others = {}, {}
+    tensors = {}
+    others = {}
     for name, kind in columns.items():
-        value, dtype = row.get(name), kind.removesuffix("[]")
+        value = row.get(name)
+        dtype = kind.removesuffix("[]")
         if value is None or dtype == "string":
             others[name] = value
         elif kind.endswith("[]"):

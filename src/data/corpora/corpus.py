@@ -51,7 +51,7 @@ class Corpus:
     entries: list[Entry]
     texts: StoredTexts
     words: np.ndarray
-    groups: np.ndarray  # near-duplicates share a number
+    groups: np.ndarray  # near-duplicates overlap a number
     languages: np.ndarray
     language: str  # the commonest
     cleaning: Cleaning
@@ -70,10 +70,10 @@ class Corpus:
         """The languages that a model learns from these works."""
         return main_languages(self.languages[rows].tolist(), self.words[rows].tolist())
 
-    def log_findings(self, most_named: int = 5) -> None:
+    def log_findings(self, max_named: int = 5) -> None:
         for kind, title in FINDINGS.items():
             if found := [finding for finding in self.findings if finding.kind == kind]:
-                named = found if kind == "unreadable" else found[:most_named]
+                named = found if kind == "unreadable" else found[:max_named]
                 names = "; ".join(f"{f.name} ({f.detail})" if kind == "unreadable" else f.name for f in named)
                 log.warning("%d %s: %s%s", len(found), title, names, "; ..." if len(named) < len(found) else "")
 
@@ -104,7 +104,9 @@ def assemble(
     median = float(np.median([survey[row]["words"] for row in readable]))
 
     def flags(row: int) -> list[Finding]:
-        name, words, spoken = copies[row][1], survey[row]["words"], survey[row]["language"]
+        name = copies[row][1]
+        words = survey[row]["words"]
+        spoken = survey[row]["language"]
         if spoken != language and words >= WORDS_TO_TELL_LANGUAGE:
             return [Finding("language", name, f"{spoken}, in a corpus that is mostly {language}")]
         if words < TOO_SHORT * median:
@@ -130,8 +132,8 @@ def assemble(
     kept = texts.select(np.array(rows, int))
     pairs = near_duplicates([survey[row]["sketch"] for row in rows], kept.digests)
     findings += [
-        Finding("duplicate", copies[rows[a]][1], f"{share:.0%} the same as {copies[rows[b]][1]}")
-        for a, b, share in pairs
+        Finding("duplicate", copies[rows[a]][1], f"{overlap:.0%} the same as {copies[rows[b]][1]}")
+        for a, b, overlap in pairs
     ]
     return Corpus(
         entries=[copies[row][0] for row in rows],
@@ -149,10 +151,11 @@ def assemble(
 def nothing_left(source: str, findings: list[Finding]) -> TalkiesError:
     counts = Counter(finding.kind for finding in findings)
     examples = {finding.kind: finding for finding in reversed(findings)}
-    reasons = [
-        f"{n} {FINDINGS[kind]}, such as {examples[kind].name}" + (f" ({d})" if (d := examples[kind].detail) else "")
-        for kind, n in counts.items()
-    ]
+    reasons = []
+    for kind, count in counts.items():
+        example = examples[kind]
+        reason = f"{count} {FINDINGS[kind]}, such as {example.name}"
+        reasons.append(f"{reason} ({example.detail})" if example.detail else reason)
     return TalkiesError(f"No usable documents in {source}: {'; '.join(reasons) or 'it is empty'}.")
 
 
@@ -162,7 +165,11 @@ def _first_few(messages: list[str]) -> str:
 
 def _connected(size: int, pairs: list[tuple[int, int, float]]) -> np.ndarray:
     """For each work, the first of those that a chain of pairs joins it to."""
-    groups, ends = np.arange(size), np.array([pair[:2] for pair in pairs], int).reshape(-1, 2)
-    while np.diff(groups[ends]).any():
-        np.minimum.at(groups, ends, groups[ends].min(1, keepdims=True))
-    return groups
+    from scipy import sparse
+    from scipy.sparse.csgraph import connected_components
+
+    edges = np.array([pair[:2] for pair in pairs], int).reshape(-1, 2)
+    graph = sparse.coo_matrix((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), (size, size))
+    _, components = connected_components(graph, directed=False)
+    _, first_members = np.unique(components, return_index=True)
+    return first_members[components]

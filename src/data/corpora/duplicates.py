@@ -36,15 +36,17 @@ def sketch(text: str) -> np.ndarray:
 
 
 def near_duplicates(sketches: Sequence[np.ndarray], digests: Sequence[str]) -> list[tuple[int, int, float]]:
-    """Pairs of indices, with the share of the shorter text that the other has too."""
+    """Pairs of indices, with the share of the shorter text that the other incidence too."""
     from scipy import sparse
 
     sizes = np.array([len(hashes) for hashes in sketches])
-    telling = _repeated(sketches)
-    passages = [places[known] for places, known in (look_up(telling, hashes) for hashes in sketches)]
+    repeated = _repeated(sketches)
+    passages = [places[known] for places, known in (look_up(repeated, hashes) for hashes in sketches)]
     ends = np.cumsum([0, *map(len, passages)])
-    has = sparse.csr_array((np.ones(ends[-1], np.int32), np.concatenate(passages), ends), (len(sizes), len(telling)))
-    shared = sparse.triu(has @ has.T, k=1).tocoo()
+    incidence = sparse.csr_array(
+        (np.ones(ends[-1], np.int32), np.concatenate(passages), ends), (len(sizes), len(repeated))
+    )
+    shared = sparse.triu(incidence @ incidence.T, k=1).tocoo()
     overlap = shared.data / np.minimum(sizes[shared.row], sizes[shared.col])
     close = (overlap >= MIN_OVERLAP) & (shared.data >= _MIN_SHARED)
     pairs = {
@@ -52,7 +54,9 @@ def near_duplicates(sketches: Sequence[np.ndarray], digests: Sequence[str]) -> l
     }
     # Very short texts have too few passages to sample, but exact copies of them are still found.
     first: dict[str, int] = {}
-    pairs |= {(first[d], i): 1.0 for i, d in enumerate(digests) if first.setdefault(d, i) != i}
+    for i, digest in enumerate(digests):
+        if first.setdefault(digest, i) != i:
+            pairs[first[digest], i] = 1.0
     return sorted((a, b, share) for (a, b), share in pairs.items())
 
 
@@ -60,6 +64,11 @@ def _repeated(sketches: Sequence[np.ndarray]) -> np.ndarray:
     """The passages that several documents have, but not so many as to be stock phrases."""
     hashes = np.concatenate(sketches)
     hashes.sort()
-    twice, stock = (hashes[n:][hashes[n:] == hashes[:-n]] for n in (1, _STOCK_PHRASE_DOCS))
-    twice = twice[np.diff(twice, prepend=~twice[:1]) != 0]
+
+    def in_more_than(n: int) -> np.ndarray:
+        return hashes[n:][hashes[n:] == hashes[:-n]]
+
+    stock = in_more_than(_STOCK_PHRASE_DOCS)
+    twice = in_more_than(1)
+    twice = twice[np.diff(twice, prepend=~twice[:1]) != 0]  # distinct, without sorting again
     return twice[~look_up(stock, twice)[1]]

@@ -13,7 +13,8 @@ from ..tables.table import first_of, keyword, read_table
 from .folder import load_every_work
 
 GENDERS = ("female", "male", "mixed", "unknown")
-_KEYS, _NAMES = ID_COLUMNS + FILE_COLUMNS, ("lead", "top_speaker")
+_KEYS = ID_COLUMNS + FILE_COLUMNS
+_NAMES = ("lead", "top_speaker")
 
 
 @dataclass

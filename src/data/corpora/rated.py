@@ -21,7 +21,7 @@ from .splits import hashed_splits
 
 log = logging.getLogger(__name__)
 
-_MOST_WORKS = 300  # of each folder: enough to place the cuts between levels
+_MAX_WORKS = 300  # of each folder: enough to place the cuts between levels
 
 
 @dataclass
@@ -44,9 +44,12 @@ def load_rated(
     works: Sequence[Location],
 ) -> RatedCorpus:
     """`conf/data/rated.yaml` explains the settings."""
-    file, column = Path(path).expanduser(), column_name(ease_column)
+    file = Path(path).expanduser()
+    column = column_name(ease_column)
     table = read_table(file, lambda names: {"text", column} <= set(names), f"the columns text and {column}")
-    ids, ease, given = [], [], []
+    ids = []
+    ease = []
+    given = []
     for line, row in table.rows.items():
         ease.append(_number(row[column]))
         if not (row["text"] and math.isfinite(ease[-1])):
@@ -90,4 +93,4 @@ def _read_versions(path: Path) -> dict[str, list[list[str]]]:
 def _sample(folder: str) -> list[Document]:
     corpus = load_every_work(folder)
     rows = [row for row, entry in enumerate(corpus.entries) if entry.split != "test"]
-    return [corpus.texts.document(row) for row in rows[:: len(rows) // _MOST_WORKS + 1]]
+    return [corpus.texts.document(row) for row in rows[:: len(rows) // _MAX_WORKS + 1]]

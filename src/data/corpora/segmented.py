@@ -23,7 +23,7 @@ from .splits import SPLITS, hashed_splits, without_straddlers
 
 log = logging.getLogger(__name__)
 
-_FEWEST_UNITS = 3
+_MIN_UNITS = 3
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class _Reader:
         usable = [
             replace(item, split=self._split_by_id(item.truth.id) or item.split)
             for item in items
-            if item.truth.n_units >= _FEWEST_UNITS and (not novels or item.truth.id in novels)
+            if item.truth.n_units >= _MIN_UNITS and (not novels or item.truth.id in novels)
         ]
         if not usable:
             wanted = "true boundaries and a novel" if novels else "true boundaries"
@@ -109,7 +109,10 @@ class _Reader:
         return next((side for side, pattern in patterns.items() if pattern and re.match(pattern, id)), None)
 
     def _corpus(self, sources: list[list[_Item]], novels: dict[str, Path]) -> SegmentedCorpus:
-        truths, stored, splits, groups = [], [], [], []
+        truths = []
+        stored = []
+        splits = []
+        groups = []
         for items in sources:
             sides = self._splits(items, adapted=bool(novels))
             by_hash = np.argsort([xxhash.xxh3_64_intdigest(item.truth.id.encode(), seed=1) for item in items])

@@ -10,7 +10,8 @@ from ..tables.labels import split_named
 from ..tables.table import first_of, read_table
 from .levels import LEVEL_OF_CEFR
 
-_WORD_COLUMNS, _CLASS_COLUMNS = ("name", "word"), ("gender", "level", "label", "class")
+_WORD_COLUMNS = ("name", "word")
+_CLASS_COLUMNS = ("gender", "level", "label", "class")
 
 
 @dataclass

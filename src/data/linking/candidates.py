@@ -13,7 +13,7 @@ from .catalogue import KEY_PENALTY
 
 Hits = dict[str, list[tuple[int, float]]]  # key -> catalogue rows, each with its penalty
 
-_SHORTEST_FUZZY = 6
+_MIN_FUZZY = 6
 _TYPO_PENALTY = 2.5
 _REWORDED_PENALTY = 6.0
 
@@ -36,7 +36,7 @@ def fuzzy_hits(catalogue: pa.Table, keys: set[str]) -> Hits:
         for start, stop in ((0, 3), (-3, None)):
             blocks = defaultdict(list)
             for key in keys:
-                if len(key) >= _SHORTEST_FUZZY:
+                if len(key) >= _MIN_FUZZY:
                     blocks[key[start:stop]].append(key)
             ends = pc.utf8_slice_codeunits(titles, start, stop)
             block_of = pc.index_in(ends, pa.array(list(blocks), pa.string())).fill_null(-1).to_numpy()
@@ -46,10 +46,9 @@ def fuzzy_hits(catalogue: pa.Table, keys: set[str]) -> Hits:
                 rows = order[edges[block] : edges[block + 1]]
                 choices = titles.take(rows).to_pylist()
                 for key in queries:
-                    most = min(1 + len(key) // 12, 3)
-                    for near, typos, i in process.extract(
-                        key, choices, scorer=OSA.distance, score_cutoff=most, limit=30
-                    ):
+                    max_typos = min(1 + len(key) // 12, 3)
+                    matches = process.extract(key, choices, scorer=OSA.distance, score_cutoff=max_typos, limit=30)
+                    for near, typos, i in matches:
                         # Titles that differ in a digit are different films.
                         if typos and list(filter(str.isdigit, near)) == list(filter(str.isdigit, key)):
                             hits[key].append((int(rows[i]), KEY_PENALTY[column] + 1 + _TYPO_PENALTY * typos))
@@ -65,17 +64,19 @@ def reworded_hits(catalogue: pa.Table, wanted: dict[tuple[str, int], str]) -> Hi
     blocks = pc.binary_join_element_wise(starts, catalogue["year"].cast(pa.string()), "")
     rows = pc.indices_nonzero(pc.is_in(blocks, pa.array([f"{key[:3]}{year}" for key, year in wanted], pa.string())))
     films = defaultdict(list)
-    for row, block, title in zip(
-        *(a.to_pylist() for a in (rows, blocks.take(rows), catalogue["title"].take(rows))), strict=True
-    ):
+    titles = catalogue["title"].take(rows).to_pylist()
+    for row, block, title in zip(rows.to_pylist(), blocks.take(rows).to_pylist(), titles, strict=True):
         films[block].append((row, _words(title)))
     hits: Hits = defaultdict(list)
     for (key, year), title in wanted.items():
         words = _words(title)
         for row, others in films[f"{key[:3]}{year}"]:
             shared = len(words & others)
-            if shared > 1 and (overlap := 2 * shared / (len(words) + len(others))) >= 0.65:
-                hits[key].append((row, _REWORDED_PENALTY + 3 * (1 - overlap)))
+            if shared < 2:
+                continue
+            dice = 2 * shared / (len(words) + len(others))
+            if dice >= 0.65:
+                hits[key].append((row, _REWORDED_PENALTY + 3 * (1 - dice)))
     return hits
 
 

@@ -87,7 +87,8 @@ def _read(path: Path, packed: bool) -> Iterator[pa.RecordBatch]:
 
 
 def _with_keys(films: pa.RecordBatch) -> pa.RecordBatch:
-    title, original = films["primaryTitle"].fill_null(""), films["originalTitle"].fill_null("")
+    title = films["primaryTitle"].fill_null("")
+    original = films["originalTitle"].fill_null("")
     in_two = pc.if_else(pc.match_substring_regex(title, _COLON), title, None)
     main, rest = (pc.replace_substring_regex(in_two, _COLON, part) for part in (r"\1", r"\2"))
     initials = pc.replace_substring_regex(main, r"^The |(\pL)\S*\s*", r"\1")

@@ -47,12 +47,11 @@ def match_all(catalogue: pa.Table, queries: Sequence[Query]) -> list[Match]:
     stated = films_by_id(catalogue, {id.lower() for name in read for id in _IMDB_ID.findall(name)})
 
     def match(query: Query) -> Match:
-        if ids := [id.lower() for name in query.names for id in _IMDB_ID.findall(name)]:
-            return (
-                Match(stated[ids[0]], 1.0)
-                if ids[0] in stated
-                else Match(None, 0.0, f"{ids[0]} is not a film in the catalogue")
-            )
+        ids = [id.lower() for name in query.names for id in _IMDB_ID.findall(name)]
+        if ids and ids[0] in stated:
+            return Match(stated[ids[0]], 1.0)
+        if ids:
+            return Match(None, 0.0, f"{ids[0]} is not a film in the catalogue")
         if any(map(is_episode, query.names)):
             return Match(None, 0.0, "an episode of a series")
         scores_by_name = []
@@ -104,7 +103,8 @@ def _decide(scores_by_name: list[dict[Film, float]], minutes: float | None) -> M
     ranked = sorted(scores, key=lambda film: (-scores[film], -(film.year or 0), film.imdb_id))
     if not ranked or scores[ranked[0]] < _NO_FILM:
         return Match(None, 0.0, "no film fits the name", ranked[:3])
-    best, others = ranked[0], ranked[1:4]
+    best = ranked[0]
+    others = ranked[1:4]
     total = math.exp(_NO_FILM) + sum(map(math.exp, scores.values()))
     confidence = math.exp(scores[best]) / total
     if minutes and best.runtime and _runtime_evidence(minutes, best.runtime) < -2:

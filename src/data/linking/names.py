@@ -26,7 +26,7 @@ _SOFT_TAG = re.compile(
     r"|ray|ts|cam|screener|director'?s|final|cut|edition|special|theatrical|version|part\d?|\d?of\d",
     re.IGNORECASE,
 )
-_MOST_WORDS = 24
+_MAX_WORDS = 24
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,14 @@ def readings(name: str) -> list[Reading]:
     name = re.sub(r", (?:the|an?)\b(?= *[(\[]| *$)", "", name, flags=re.IGNORECASE)
     signed = bool(_GROUP_FIRST.match(name))
     name = _RELEASE_GROUP.sub(r"\1 [\2", name)
-    tokens = _TOKEN.findall(name)[: 2 * _MOST_WORDS]
+    tokens = _TOKEN.findall(name)[: 2 * _MAX_WORDS]
     words = [token for token in tokens if token not in "([{"]
     bracketed = {i - n for n, i in enumerate(i for i, token in enumerate(tokens) if token in "([{")}
     years = [i for i, word in enumerate(words) if _YEAR.fullmatch(word)]
     # OpenSubtitles ends a folder's name with its own number for the file.
     years = [i for i in years if not (i and words[i - 1].lower().endswith("cd"))]
     tags_start = next((i for i, word in enumerate(words) if i and _TAG.fullmatch(word)), len(words))
-    end = min(tags_start, _MOST_WORDS)
+    end = min(tags_start, _MAX_WORDS)
 
     found = []
     for start in range(min(end, 3)):

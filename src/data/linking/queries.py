@@ -58,7 +58,8 @@ def collect_items(inputs: Iterable[str]) -> list[Item]:
     minutes, errors = _running_times([source for sources in found.values() for source in sources])
     items = []
     for given in inputs:
-        sources, path = found.get(given), Path(given)
+        sources = found.get(given)
+        path = Path(given)
         if not sources:
             items.append(Item(readable_name(given), Query(_names(PurePosixPath(given.replace("\\", "/")), 0))))
         elif _RELEASE_FOLDER.search(path.name) or (len(sources) == 1 and not path.is_dir()):

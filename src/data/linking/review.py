@@ -73,15 +73,20 @@ def write_tables(out: Path, catalogue: pa.Table, items: Sequence[Item], matches:
     for file, decision in decisions.items():
         if file in found:
             item, match = found[file]
-            status, film, notes = _status(item, match), match.film, _notes(item, match)
+            status = _status(item, match)
+            film = match.film
+            notes = _notes(item, match)
         elif decision:  # a file from an earlier run, outside this one's input
-            status, film, notes = "unmatched", None, {}
+            status = "unmatched"
+            film = None
+            notes = {}
         else:
             continue
         if decision == "no":
             status = "rejected"
         elif decision:
-            status, film = "confirmed", chosen.get(decision, Film(decision, "", "", "", None, None, ""))
+            status = "confirmed"
+            film = chosen.get(decision, Film(decision, "", "", "", None, None, ""))
             if decision not in chosen:
                 notes["doubt"] = "not a film in the catalogue; type its genres into labels.csv"
         cells = {name: str(getattr(film, name, None) or "") for name in LABEL_COLUMNS[1:]} | {"file": file}
@@ -176,13 +181,16 @@ def _label_row(found: dict[str, str], last: dict[str, str], cells: dict[str, str
 
 def _decision(file: str, labels: Sheet, review: Sheet, last: dict[str, str]) -> str:
     """An IMDb id, `no`, or empty where the user has said nothing. An edit outranks an older decision."""
-    row, label_row = review.rows.get(file), labels.rows.get(file)
-    was_id, was_status = last.get("imdb_id", ""), last.get("status", "")
+    row = review.rows.get(file)
+    label_row = labels.rows.get(file)
+    was_id = last.get("imdb_id", "")
+    was_status = last.get("status", "")
     if label_row and label_row.get("imdb_id") and label_row["imdb_id"] != was_id:
         return _imdb_id(label_row["imdb_id"], labels.path, file)
     if row is None:
         return ""
-    answer, shown = row.get("decision", "").lower(), row.get("imdb_id", "")
+    answer = row.get("decision", "").lower()
+    shown = row.get("imdb_id", "")
     if (status := row.get("status", "").lower()) != was_status and status in _YES | _NO:
         answer = status
     deleted = was_status in _IN_TRAINING and label_row is None and labels.path.exists()

@@ -123,7 +123,8 @@ def _remove_lyrics(text: str) -> str:
 
 
 def _remove_speakers(text: str) -> str:
-    kept, done = [], 0
+    kept = []
+    done = 0
     for colon in _COLON.finditer(text):
         line_start = text.rfind("\n", max(colon.start() - 40, 0), colon.start())
         if line_start >= 0 and (match := _SPEAKER.fullmatch(text, line_start + 1, colon.start())):

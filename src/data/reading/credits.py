@@ -24,16 +24,19 @@ _CLUES = ("sub", "caption", "sync", "download", "addic7", "adverti", "vip ")
 def credit_cues(text: str) -> set[int]:
     """Indices of the credits among NUL-separated cues."""
     text = text.lower()
-    head, tail = text.split("\0", _EDGE_CUES)[:_EDGE_CUES], text.rsplit("\0", _EDGE_CUES)[-_EDGE_CUES:]
+    head = text.split("\0", _EDGE_CUES)[:_EDGE_CUES]
+    tail = text.rsplit("\0", _EDGE_CUES)[-_EDGE_CUES:]
     edges = [*enumerate(head), *enumerate(tail, text.count("\0") + 1 - len(tail))]
     found = {i for i, cue in edges if _EDGE_CREDIT.search(cue) or _CREDIT.search(cue)}
     for clue in _CLUES:
         index = counted = 0
         at = text.find(clue)
         while at >= 0:
-            start, end = text.rfind("\0", 0, at) + 1, text.find("\0", at) % (len(text) + 1)
+            start = text.rfind("\0", 0, at) + 1
+            end = text.find("\0", at) % (len(text) + 1)
             if _CREDIT.search(text, start, end):
-                index, counted = index + text.count("\0", counted, at), at
+                index = index + text.count("\0", counted, at)
+                counted = at
                 found.add(index)
             at = text.find(clue, end)
     return found

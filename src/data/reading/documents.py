@@ -71,7 +71,9 @@ def _within_limit(document: Document) -> Document:
 def _from_cues(name: str, cues: Cues, cleaning: Cleaning) -> Document:
     if not cues.texts:
         raise UnreadableError("; ".join(["no subtitle cues were found", *cues.warnings[:1]]))
-    units, start_ms, end_ms = clean_cues(cues.texts, cleaning), cues.start_ms, cues.end_ms
+    units = clean_cues(cues.texts, cleaning)
+    start_ms = cues.start_ms
+    end_ms = cues.end_ms
     if cleaning != RAW and start_ms != sorted(start_ms):
         start_ms, end_ms, units = map(
             list, zip(*sorted(zip(start_ms, end_ms, units, strict=True), key=lambda cue: cue[0]), strict=True)

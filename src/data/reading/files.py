@@ -55,7 +55,9 @@ class Source:
 
     def relative_name(self, folder: Path) -> str:
         """How a label table in `folder` refers to this file."""
-        if (name := str(self)).startswith(inside := f"{folder}/"):
+        name = str(self)
+        inside = f"{folder}/"
+        if name.startswith(inside):
             return name.removeprefix(inside)
         return Path(os.path.relpath(name, folder)).as_posix()
 

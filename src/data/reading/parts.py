@@ -33,7 +33,8 @@ def group_parts(sources: Sequence[Source]) -> list[list[Source]]:
         name = str(source.name).casefold()
         if marks := list(_PART.finditer(name)):
             number = int(marks[-1][marks[-1].lastindex or 0])
-            rest, clashes = _PART.sub("", name), 0
+            rest = _PART.sub("", name)
+            clashes = 0
             while number in copies[rest, clashes]:
                 clashes += 1
             copies[rest, clashes][number] = source

@@ -16,13 +16,15 @@ _ABBREVIATION = re.compile(
 )
 _FINISHED = re.compile(r"[.!?…。！？][\"'”’»)\]」]*\Z")
 _TRAILS_OFF = ("...", "…")
-_LONGEST_PAUSE_MS = 3000  # within a sentence
+_MAX_PAUSE_MS = 3000  # within a sentence
 
 
 def split_sentences(paragraph: str) -> list[str]:
-    sentences, start = [], 0
+    sentences = []
+    start = 0
     for end in _END.finditer(paragraph):
-        at, following = end.start(), end[1] or ""
+        at = end.start()
+        following = end[1] or ""
         is_abbreviation = paragraph[at] == "." and (
             _ABBREVIATION.search(paragraph, max(at - 7, 0), at)
             or (paragraph.endswith("No", 0, at) and following.isdigit())
@@ -42,8 +44,9 @@ def as_sentences(document: Document) -> Document:
     ends: list[int] = []
     for unit, start, end in zip(document.units, document.start_ms, document.end_ms, strict=True):
         for i, sentence in enumerate(split_sentences(unit)):
-            if i == 0 and texts and start - ends[-1] <= _LONGEST_PAUSE_MS and _continues(texts[-1], unit):
-                texts[-1], ends[-1] = f"{_undotted(texts[-1])} {sentence.lstrip('.… ')}", end
+            if i == 0 and texts and start - ends[-1] <= _MAX_PAUSE_MS and _continues(texts[-1], unit):
+                texts[-1] = f"{_undotted(texts[-1])} {sentence.lstrip('.… ')}"
+                ends[-1] = end
             else:
                 texts.append(sentence)
                 starts.append(start)

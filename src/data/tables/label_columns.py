@@ -79,7 +79,8 @@ def _numbered(names: Collection[str], label: str) -> list[str]:
 
 def _flag_columns(columns: Columns, names: Sequence[str], strict: bool) -> list[str]:
     """Those of `names` that hold nothing but yes and no. If `strict`, one that nearly does is an error."""
-    found, strays = [], []
+    found = []
+    strays = []
     for name in names:
         filled = {row: cell for row, cell in enumerate(columns.cells(name)) if not is_blank(cell)}
         odd = [row for row, cell in filled.items() if flag(cell) is None]

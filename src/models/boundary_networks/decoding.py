@@ -1,4 +1,4 @@
-"""From each unit's chance of starting a segment to the boundaries that are expected to score best."""
+"""From each unit's probability of starting a segment to the boundaries that are expected to score best."""
 
 import json
 from collections.abc import Sequence
@@ -22,14 +22,25 @@ class Decoder:
     evenness: float = 0.05  # weight of the prior on segment length
 
     def decode(self, probs: np.ndarray, count: int | None) -> np.ndarray:
-        """Without a count: as many boundaries as the probs add up to, and at least as many as are likely."""
-        n, probs = len(probs), np.append(0, probs[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
-        count = min(count or max(round(probs.sum()), int((probs > 0.5).sum())) + 1, n)
-        expected_f1 = (2 * np.cumsum(np.sort(probs)[::-1]) / (np.arange(1, n + 1) + probs.sum())).max()
+        """Maximises expected F1, expected agreement on Pk's windows, and a prior on length. That is, it maximises
+
+            sum over boundaries of prob / expected F1
+            + windows * sum over the windows inside a segment of (2 * P(no boundary in the window) - 1) / k
+            + evenness * sum over segments of length_prior(length)
+
+        Without a count, there are as many boundaries as the probabilities add up to, or as are over 0.5.
+        """
+        n = len(probs)
+        probs = np.append(0, probs[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
+        if not count:
+            count = max(round(probs.sum()), int((probs > 0.5).sum())) + 1
+        count = min(count, n)
+        expected_tp = np.cumsum(np.sort(probs)[::-1])  # for each number of boundaries
+        expected_f1 = (2 * expected_tp / (np.arange(1, n + 1) + probs.sum())).max()
         k = min(max(round(n / count / 2), 2), n)
-        hazard = np.cumsum(-np.log1p(-probs)) * (count - 1) / probs.sum()
-        # What is gained, up to each unit, by calling the windows that start there unbroken.
-        unbroken = np.append(0, np.cumsum(2 * np.exp(hazard[: n - k] - hazard[k:]) - 1)) / k
+        hazard = np.cumsum(-np.log1p(-probs)) * (count - 1) / probs.sum()  # cumulative, and scaled to the count
+        no_boundary = np.exp(hazard[: n - k] - hazard[k:])  # in the window that starts at each unit
+        unbroken = np.append(0, np.cumsum(2 * no_boundary - 1)) / k
 
         def value(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
             inside = unbroken[np.maximum(ends - k, starts).clip(max=n - k)] - unbroken[starts.clip(max=n - k)]
@@ -52,7 +63,7 @@ class Decoders:
 
     @classmethod
     def tuned(cls, probs: Sequence[np.ndarray], problem: SegmentProblem) -> "Decoders":
-        """One setting at a time, on validation."""
+        """Coordinate search on validation, in two rounds."""
 
         def best(decoder: Decoder, counted: bool) -> Decoder:
             scores: dict[Decoder, float] = {}

@@ -6,25 +6,26 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from ...features.mentions import FEMALE, MALE, TITLES, Mention, Story, nicknames
 
-NameOdds = Callable[[str], float]  # the log odds that a first name is a woman's
+NameLogOdds = Callable[[str], float]  # the log odds that a first name is a woman's
 
 _PRONOUN = re.compile(r"\b(?:([Ss]he|[Hh]er|herself)|[Hh]e|[Hh]im|[Hh]is|himself)\b")
 _PRONOUN_REACH = 90  # characters after a name
 _MARRIED = {"mrs", "madame", "mme", "lady", "frau", "widow"}
 _PARTS = 20
-_MOST_CHARACTERS = 60
+_MAX_CHARACTERS = 60
 
 
 @dataclass
 class Character:
     mentions: list[Mention] = field(default_factory=list)
     pronouns: Counter[int] = field(default_factory=Counter)
-    name_odds: float = 0.0
+    name_log_odds: float = 0.0
 
     def count(self, trait: str) -> int:
         return sum(getattr(mention, trait) for mention in self.mentions)
@@ -51,16 +52,18 @@ class Character:
         return " ".join(full[0]) if full and len(usual) == 1 else self.aliases[0]
 
     @property
-    def clues(self) -> tuple[float, float, float]:
+    def gender_cues(self) -> tuple[float, float, float]:
         """From titles, pronouns and the name; above 0 for a woman. The first two grow with their number."""
-        titles, she, he = self.titles, self.pronouns[FEMALE], self.pronouns[MALE]
+        titles = self.titles
+        she = self.pronouns[FEMALE]
+        he = self.pronouns[MALE]
         by_title = math.log((titles[FEMALE] + 0.3) / (titles[MALE] + 0.3))
-        return by_title, (she - he) / (she + he + 4) ** 0.5, min(max(self.name_odds, -3), 3)
+        return by_title, (she - he) / (she + he + 4) ** 0.5, min(max(self.name_log_odds, -3), 3)
 
     @property
-    def odds(self) -> float:
+    def log_odds(self) -> float:
         """The log odds of being female."""
-        by_title, by_pronoun, by_name = self.clues
+        by_title, by_pronoun, by_name = self.gender_cues
         return 1.5 * by_title + 2 * by_pronoun + 0.8 * by_name
 
     def spread(self, length: int) -> float:
@@ -72,20 +75,21 @@ def _spelt(mention: Mention) -> str:
     return " ".join([mention.title.capitalize(), *mention.names]).strip()
 
 
-def find_cast(story: Story, name_odds: NameOdds) -> list[Character]:
+def find_cast(story: Story, name_log_odds: NameLogOdds) -> list[Character]:
     """The most often named first."""
-    cast = sorted(_by_name(story.mentions, name_odds), key=lambda character: -len(character.mentions))
-    cast = [character for character in cast if _is_person(character)][:_MOST_CHARACTERS]
+    cast = sorted(_by_name(story.mentions, name_log_odds), key=lambda character: -len(character.mentions))
+    cast = [character for character in cast if _is_person(character)][:_MAX_CHARACTERS]
     _count_pronouns(story, cast)
     for character in cast:
         firsts = Counter(m.names[0] for m in character.mentions if len(m.names) > 1)
         firsts = firsts or Counter(m.names[0] for m in character.mentions if not m.title)
         is_surname = all(len(m.names) == 1 for m in character.mentions) and character.titles[MALE] > 1
-        character.name_odds = name_odds(firsts.most_common(1)[0][0]) if firsts and not is_surname else 0
+        if firsts and not is_surname:
+            character.name_log_odds = name_log_odds(firsts.most_common(1)[0][0])
     return sorted(_with_nicknames_merged(cast), key=lambda character: -len(character.mentions))
 
 
-def _by_name(mentions: Sequence[Mention], name_odds: NameOdds) -> list[Character]:
+def _by_name(mentions: Sequence[Mention], name_log_odds: NameLogOdds) -> list[Character]:
     """A first name stands for its owner. A surname goes to the owner of it whom the title fits."""
     full = Counter((m.names[0], m.names[-1]) for m in mentions if len(m.names) > 1)
     alone = Counter(m.names[0] for m in mentions if len(m.names) == 1)
@@ -98,18 +102,20 @@ def _by_name(mentions: Sequence[Mention], name_odds: NameOdds) -> list[Character
 
     @cache
     def owner(title: str, names: tuple[str, ...]) -> tuple[str, ...]:
-        first, last = names[0], names[-1]
+        first = names[0]
+        last = names[-1]
         if len(names) > 1:
-            if title in _MARRIED and name_odds(first) < 0:  # Mrs John Dashwood
+            if title in _MARRIED and name_log_odds(first) < 0:  # Mrs John Dashwood
                 return "mrs", last
             return (first,) if surname_of[first] == last or full[first, last] < 3 else (first, last)
-        own_uses, family_uses = full[first, surname_of.get(first, "")], sum(full[f, last] for f in families[last])
+        own_uses = full[first, surname_of.get(first, "")]
+        family_uses = sum(full[f, last] for f in families[last])
         if title in _MARRIED and not (married & set(families[last]) or own_uses > family_uses):
             return "mrs", last
         gender = TITLES.get(title, 0)
         if family_uses > own_uses:
-            fitting = [f for f in families[last] if name_odds(f) * (gender or MALE) > 0]
-            if fitting or (len(families[last]) == 1 and (not gender or abs(name_odds(families[last][0])) < 2)):
+            fitting = [f for f in families[last] if name_log_odds(f) * (gender or MALE) > 0]
+            if fitting or (len(families[last]) == 1 and (not gender or abs(name_log_odds(families[last][0])) < 2)):
                 return ((fitting or families[last])[0],)
         return ("miss", last) if gender == FEMALE and (last, MALE) in titled else (last,)
 
@@ -121,15 +127,14 @@ def _by_name(mentions: Sequence[Mention], name_odds: NameOdds) -> list[Character
 
 
 def _is_person(character: Character) -> bool:
-    n, acts = len(character.mentions), character.count("speaks") + character.count("called")
+    n = len(character.mentions)
+    acts = character.count("speaks") + character.count("called")
     return character.count("placed") <= 0.2 * n + acts and character.count("after_article") <= 0.3 * n + 8 * acts
 
 
 def _count_pronouns(story: Story, cast: list[Character]) -> None:
     """The first pronoun after a name, unless another name comes between. Someone spoken to is not the `she` meant."""
-    next_start = dict(
-        zip((m.start for m in story.mentions), [*(m.start for m in story.mentions[1:]), len(story.text)], strict=False)
-    )
+    next_start = dict(pairwise([*(mention.start for mention in story.mentions), len(story.text)]))
     for character in cast:
         for mention in character.mentions:
             limit = min(mention.end + _PRONOUN_REACH, next_start[mention.start])
@@ -143,7 +148,8 @@ def _with_nicknames_merged(cast: list[Character]) -> list[Character]:
     for character in cast:
         name = Counter(mention.names[0].lower() for mention in character.mentions).most_common(1)[0][0]
         namesakes = (other for its, other in merged if _is_short_for(name, its) or _is_short_for(its, name))
-        if known := next((other for other in namesakes if _are_one(other, character)), None):
+        known = next((other for other in namesakes if _are_same_person(other, character)), None)
+        if known:
             known.mentions += character.mentions
             known.pronouns += character.pronouns
         else:
@@ -151,14 +157,15 @@ def _with_nicknames_merged(cast: list[Character]) -> list[Character]:
     return [character for _, character in merged]
 
 
-def _are_one(a: Character, b: Character) -> bool:
+def _are_same_person(a: Character, b: Character) -> bool:
     names = [[mention.names for mention in character.mentions] for character in (a, b)]
     surnames = [{n[-1] for n in some if len(n) > 1} for some in names]
-    if (all(surnames) and surnames[0].isdisjoint(surnames[1])) or a.odds * b.odds < -4:
+    if (all(surnames) and surnames[0].isdisjoint(surnames[1])) or a.log_odds * b.log_odds < -4:
         return False
     # Two people are named in one breath far more often than one person is named twice.
     starts = [np.array([mention.start for mention in character.mentions]) for character in (a, b)]
-    return (np.abs(starts[0][:500, None] - starts[1][:500]) < 25).sum() <= 0.1 * min(map(len, starts)) + 1
+    n_close = (np.abs(starts[0][:500, None] - starts[1][:500]) < 25).sum()
+    return n_close <= 0.1 * min(map(len, starts)) + 1
 
 
 def _is_short_for(short: str, long: str) -> bool:

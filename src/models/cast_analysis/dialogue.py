@@ -1,4 +1,4 @@
-"""The figures from which a film's lead is judged. Subtitles name no speakers: people are named by others."""
+"""The features from which a film's lead is judged. Subtitles name no speakers: people are named by others."""
 
 import numpy as np
 
@@ -6,12 +6,12 @@ from ...features.mentions import FEMALE, MALE
 from .cast import Character
 
 
-def standing(character: Character, length: int) -> list[float]:
+def lead_features(character: Character, length: int) -> list[float]:
     """The lead is spoken to from start to end, where others come and go, or are more often spoken of."""
-    places = np.array([mention.start for mention in character.mentions]) / length
-    calls = places[[mention.called for mention in character.mentions]]
+    positions = np.array([mention.start for mention in character.mentions]) / length
+    calls = positions[[mention.called for mention in character.mentions]]
     counts = [
-        len(places),
+        len(positions),
         len(calls),
         (calls < 0.2).sum(),
         len(character.aliases),
@@ -21,11 +21,11 @@ def standing(character: Character, length: int) -> list[float]:
         sum(bool(mention.title) for mention in character.mentions),
     ]
     spreads = [character.spread(length), len(set((calls * 10).astype(int))) / 10]
-    return [*np.log1p(counts), *spreads, places.min() ** 0.5, (1 - places.max()) ** 0.5]
+    return [*np.log1p(counts), *spreads, positions.min() ** 0.5, (1 - positions.max()) ** 0.5]
 
 
-def gender_clues(character: Character) -> list[float]:
+def gender_features(character: Character) -> list[float]:
     """The last is 1, for a bias."""
     titles = character.titles
     ranks = sum(bool(mention.title) for mention in character.mentions) - titles[FEMALE] - titles[MALE]
-    return [*character.clues, np.log1p(ranks), 1]
+    return [*character.gender_cues, np.log1p(ranks), 1]

@@ -59,24 +59,26 @@ class LeadModel:
         self, reader: LeadFinder, films: Sequence[Film], leads: Sequence[np.ndarray], is_female: np.ndarray
     ) -> LeadFinder:
         """`leads` marks, in each film's cast, those who have the lead's name."""
-        named = [row for row, marks in enumerate(leads) if marks.any()]
+        named = [row for row, is_lead in enumerate(leads) if is_lead.any()]
         if len(set(is_female[named])) < 2:
             raise TalkiesError("Each fold needs films that name a female lead, and films that name a male one.")
-        clues = np.stack([films[row].clues[leads[row].argmax()] for row in named])
-        by_clues = LogisticRegression(class_weight="balanced", fit_intercept=False).fit(clues, is_female[named])
+        gender_features = np.stack([films[row].gender_features[leads[row].argmax()] for row in named])
+        gender_model = LogisticRegression(class_weight="balanced", fit_intercept=False)
+        gender_model.fit(gender_features, is_female[named])
         rows = [film.terms for film in films]
-        features = (tfidf := Tfidf.fit(rows, 10, idf_power=0.6)).matrix(rows)
+        tfidf = Tfidf.fit(rows, min_documents=10, idf_power=0.6)
+        features = tfidf.matrix(rows)
         dual, left_out = solve_ridge(features, is_female[:, None].astype(float), self.penalty)
         weights = {
-            "standings": _fit_standings([(films[row], leads[row]) for row in named]),
-            "clues": by_clues.coef_[0],
+            "standings": _fit_lead_weights([(films[row], leads[row]) for row in named]),
+            "clues": gender_model.coef_[0],
             "terms": (features.T @ dual[:, 0]).astype(np.float32),
         }
         finder = replace(reader, tfidf=tfidf, weights=weights)
-        # A film's score by a ridge fitted without it is what a new film's score will be like.
-        parts = np.column_stack([list(map(finder.by_cast, films)), left_out[:, 0] - dual.sum()])
-        verdict = LogisticRegression(C=self.c, class_weight="balanced").fit(parts, is_female)
-        weights["verdict"] = np.append(verdict.coef_[0], verdict.intercept_)
+        # Stacking uses leave-one-out scores, which are distributed as a new film's will be.
+        base_scores = np.column_stack([list(map(finder.female_prob, films)), left_out[:, 0] - dual.sum()])
+        stacker = LogisticRegression(C=self.c, class_weight="balanced").fit(base_scores, is_female)
+        weights["verdict"] = np.append(stacker.coef_[0], stacker.intercept_)
         return finder
 
 
@@ -86,15 +88,17 @@ def _sharing_a_name(name: str, film: Film) -> np.ndarray:
     return np.array([not words.isdisjoint(name_words(" ".join(character.aliases))) for character in film.cast], bool)
 
 
-def _fit_standings(cases: list[tuple[Film, np.ndarray]]) -> np.ndarray:
-    """Softmax regression over each film's cast."""
+def _fit_lead_weights(examples: list[tuple[Film, np.ndarray]]) -> np.ndarray:
+    """Softmax regression over each film's cast: loss = |weights|^2 / 2 - sum of log P(a true lead)."""
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, gradient = weights @ weights / 2, weights.copy()
-        for film, marks in cases:
+        loss = weights @ weights / 2
+        gradient = weights.copy()
+        for film, is_lead in examples:
             probs = film.probs(weights) + 1e-12
-            loss -= np.log(right := probs @ marks)
-            gradient += (probs - probs * marks / right) @ film.standings
+            likelihood = probs @ is_lead
+            loss -= np.log(likelihood)
+            gradient += (probs - probs * is_lead / likelihood) @ film.lead_features
         return loss, gradient
 
-    return minimize(loss_and_gradient, np.zeros(cases[0][0].standings.shape[1]), jac=True, method="L-BFGS-B").x
+    return minimize(loss_and_gradient, np.zeros(examples[0][0].lead_features.shape[1]), jac=True, method="L-BFGS-B").x

@@ -7,7 +7,7 @@ from ...features.mentions import FEMALE, MALE, TITLES
 from .cast import Character
 
 NARRATOR = "narrator"
-_SURE = 0.7  # log odds
+_MIN_LOG_ODDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -26,22 +26,26 @@ class Lead:
     characters: list[Role] = field(default_factory=list)  # the most often named
 
 
-def gender_of(odds: float) -> str:
-    return "unknown" if abs(odds) < _SURE else "female" if odds > 0 else "male"
+def gender_of(log_odds: float) -> str:
+    if abs(log_odds) < _MIN_LOG_ODDS:
+        return "unknown"
+    return "female" if log_odds > 0 else "male"
 
 
 def roles(cast: list[Character], count: int = 8) -> list[Role]:
-    return [Role(c.name, c.aliases[:6], len(c.mentions), gender_of(c.odds)) for c in cast[:count]]
+    return [Role(c.name, c.aliases[:6], len(c.mentions), gender_of(c.log_odds)) for c in cast[:count]]
 
 
 def evidence_for(character: Character) -> list[str]:
-    titles, pronouns = character.titles, character.pronouns
+    titles = character.titles
+    pronouns = character.pronouns
     evidence = [f"named {len(character.mentions)} times, as {', '.join(character.aliases[:4])}"]
     if titles[FEMALE] or titles[MALE]:
         evidence.append(f"titles: {titles[FEMALE]} female, {titles[MALE]} male")
     if pronouns:
         evidence.append(f"pronouns after the name: {pronouns[FEMALE]} female, {pronouns[MALE]} male")
-    if (by_name := gender_of(character.name_odds)) != "unknown":
+    by_name = gender_of(character.name_log_odds)
+    if by_name != "unknown":
         evidence.append(f"the first name is usually {by_name}")
     return evidence
 

@@ -23,12 +23,16 @@ def fit_learner(base: str, features: np.ndarray, classes: np.ndarray, c: float, 
         if base == "bayes":
             bayes = MultinomialNB(alpha=0.1).fit(features, classes)
             return Softmax(bayes.feature_log_prob_.T, bayes.class_log_prior_)
-        # Standardised, every term has the same say, however rare it is.
-        centre, spread = features.mean(0), features.std(0) * features.shape[1] ** 0.5 + 1e-9
+        # Standardised, every term has the same weight, however rare it is.
+        centre = features.mean(0)
+        spread = features.std(0) * features.shape[1] ** 0.5 + 1e-9
         svm = LinearSVC(C=c, dual=True, tol=1e-2, random_state=seed).fit((features - centre) / spread, classes)
     weights = svm.coef_.T / spread[:, None]
-    weights, bias = _LOGIT_PER_MARGIN * weights, _LOGIT_PER_MARGIN * (svm.intercept_ - centre @ weights)
-    return Softmax(weights, bias) if len(bias) > 1 else Softmax(weights * [0, 1], bias * [0, 1])
+    bias = _LOGIT_PER_MARGIN * (svm.intercept_ - centre @ weights)
+    weights = _LOGIT_PER_MARGIN * weights
+    if len(bias) == 1:  # with two classes there is one margin, and the first class's logit is 0
+        return Softmax(weights * [0, 1], bias * [0, 1])
+    return Softmax(weights, bias)
 
 
 def forest_arrays(forest: RandomForestClassifier) -> Forest:

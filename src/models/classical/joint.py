@@ -27,18 +27,22 @@ def with_labels(features: np.ndarray, earlier: np.ndarray) -> np.ndarray:
 
 def classifier_chain(learners: list[Learner], features: np.ndarray) -> Answer:
     """The mode of the joint distribution, where a greedy chain would commit to each label in turn."""
-    answers = [_search(learners, features[i : i + _TEXTS_AT_ONCE]) for i in range(0, len(features), _TEXTS_AT_ONCE)]
+    answers = [
+        _beam_search(learners, features[i : i + _TEXTS_AT_ONCE]) for i in range(0, len(features), _TEXTS_AT_ONCE)
+    ]
     return np.concatenate([answer[0] for answer in answers]), np.concatenate([answer[1] for answer in answers])
 
 
-def _search(learners: list[Learner], features: np.ndarray) -> Answer:
+def _beam_search(learners: list[Learner], features: np.ndarray) -> Answer:
     n = len(features)
-    sets, joint = np.zeros((n, 1, 0), bool), np.ones((n, 1))  # [texts, paths, labels so far], [texts, paths]
+    sets = np.zeros((n, 1, 0), bool)  # [texts, paths, labels so far]
+    joint = np.ones((n, 1))  # [texts, paths]
     for position, learner in enumerate(learners):
         paths = joint.shape[1]
         branch = learner.probabilities(with_labels(features.repeat(paths, 0), sets.reshape(n * paths, position)))
         joint = (joint[..., None] * branch.reshape(n, paths, 2)).reshape(n, 2 * paths)
         sets = np.concatenate([sets.repeat(2, 1), np.tile([[False], [True]], (n, paths, 1))], axis=2)
         likeliest = np.argsort(-joint, axis=1, kind="stable")[:, :BEAM]
-        joint, sets = np.take_along_axis(joint, likeliest, 1), np.take_along_axis(sets, likeliest[..., None], 1)
+        joint = np.take_along_axis(joint, likeliest, 1)
+        sets = np.take_along_axis(sets, likeliest[..., None], 1)
     return (np.einsum("tp,tpl->tl", joint, sets) / joint.sum(1, keepdims=True)).clip(0, 1), sets[:, 0]

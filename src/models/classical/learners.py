@@ -28,7 +28,7 @@ class Forest:
     feature: np.ndarray
     threshold: np.ndarray
     children: np.ndarray  # [nodes, 2]
-    shares: np.ndarray  # [nodes, classes]
+    shares: np.ndarray  # [nodes, classes]: class probabilities. The field names are keys in an export
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
         return np.concatenate(
@@ -38,7 +38,8 @@ class Forest:
     def _descend(self, features: np.ndarray) -> np.ndarray:
         nodes = np.tile(self.roots, len(features))  # one walker for each row and tree
         walking = np.arange(len(nodes))
-        while len(walking := walking[self.children[nodes[walking], 0] >= 0]):
+        while len(walking):
+            walking = walking[self.children[nodes[walking], 0] >= 0]
             at = nodes[walking]
             goes_right = features[walking // len(self.roots), self.feature[at]] > self.threshold[at]
             nodes[walking] = self.children[at, goes_right.view(np.int8)]

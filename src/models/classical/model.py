@@ -39,9 +39,10 @@ class Classical:
         check_choice("model.base", self.base, ["bayes", "svm", "forest"])
 
     def fit(self, problem: LabelProblem, run: Run) -> ClassicalPredictor:
-        terms, truth = LemmaTerms(self.wordnet, self.depth, self.domains), problem.truth
+        terms = LemmaTerms(self.wordnet, self.depth, self.domains)
+        truth = problem.truth
         rows = list(problem.texts.derive(terms.hashed))
-        tfidf = replace(Tfidf.fit(rows, 1, int(self.idf), most_terms=self.top_words), sublinear=False, length=0)
+        tfidf = replace(Tfidf.fit(rows, 1, int(self.idf), max_terms=self.top_words), sublinear=False, length=0)
         if self.normalise:  # to the average length, as WEKA does, which keeps values on the scale of counts
             tfidf.length = float(np.mean([np.linalg.norm(tfidf.vector(row)[1]) for row in rows]))
         features = tfidf.matrix(rows).toarray()
@@ -51,16 +52,14 @@ class Classical:
         label_sets, classes = np.unique(truth, axis=0, return_inverse=True)
         if self.method == "powerset":
             # A learner has at least two classes, so a lone label set is written twice.
-            lessons, label_sets = (
-                [(features, classes)],
-                np.resize(label_sets, (max(len(label_sets), 2), truth.shape[1])),
-            )
+            subproblems = [(features, classes)]
+            label_sets = np.resize(label_sets, (max(len(label_sets), 2), truth.shape[1]))
         else:
-            lessons = [
+            subproblems = [
                 (with_labels(features, truth[:, :i]) if self.method == "chain" else features, truth[:, i].astype(int))
                 for i in range(truth.shape[1])
             ]
         fit = delayed(partial(fit_learner, self.base, c=self.c, trees=self.trees, seed=run.seed))
         # liblinear's solver draws from one global generator, so only forests may be fitted side by side.
-        learners = Parallel(-1 if self.base == "forest" else 1, prefer="threads")(fit(*lesson) for lesson in lessons)
+        learners = Parallel(-1 if self.base == "forest" else 1, prefer="threads")(fit(*each) for each in subproblems)
         return ClassicalPredictor(terms, tfidf, selected, self.method, learners, label_sets)

@@ -55,7 +55,8 @@ def load(folder: Path, runtime: Runtime) -> ClassicalPredictor:
         with np.load(folder / f"{name}.npz") as saved:
             return dict(saved)
 
-    settings, features = json.loads((folder / "classical.json").read_text()), arrays("features")
+    settings = json.loads((folder / "classical.json").read_text())
+    features = arrays("features")
     learners = [_LEARNERS[name](**arrays(f"learner{i}")) for i, name in enumerate(settings["learners"])]
     return ClassicalPredictor(
         LemmaTerms(**settings["terms"]),

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 SIGNALS = ("words", "meaning", "plot", "breadth", "pairs", "passage words", "passage meaning")
 _PASSAGE_WORDS = 120
+# The key in ranking.npz of each field.
+_KEYS = {"idf": "rarity", "centres": "centres", "term_boost": "telling", "query_df": "asked", "weights": "weights"}
 
 
 def _stems(text: str) -> Row:
@@ -52,11 +54,11 @@ def passage_of_each_word(row: Row) -> np.ndarray:
 @dataclass
 class SearchPredictor:
     vectors: WordVectors  # by stem
-    rarity: np.ndarray  # IDF of those stems in training
+    idf: np.ndarray  # of those stems in training
     to_plot: WordVectors  # from a work's TF-IDF to the vector that its plot would have
     centres: np.ndarray  # [3, width]: the mean query, the mean work, and the offset of `to_plot`
-    telling: np.ndarray  # how much more than its IDF says, each stem in a query tells about the work
-    asked: np.ndarray  # the share of plots that have each stem
+    term_boost: np.ndarray  # a factor on the IDF of each stem in a query
+    query_df: np.ndarray  # the share of plots that have each stem
     weights: np.ndarray  # of the SIGNALS
     kind = "search_vectors"
 
@@ -70,16 +72,17 @@ class SearchPredictor:
         return Step("passages", self.describe, columns, self.key, after=STEMS)
 
     def view(self) -> "View":
-        from ..views.spaces import Figures
+        from ..views.spaces import Features
         from ..views.views import View
 
-        return View("meaning", "static word embeddings", self.step, Figures("meaning", scaled=False))
+        return View("meaning", "static word embeddings", self.step, Features("meaning", scaled=False))
 
     def tfidf(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
         places, known = look_up(self.vectors.terms, row["stems"])
-        return places[known], unit_length((1 + np.log(row["counts"][known])) * self.rarity[places[known]])
+        return places[known], unit_length((1 + np.log(row["counts"][known])) * self.idf[places[known]])
 
     def mean_vector(self, row: Row) -> np.ndarray:
+        """The sum of (1 + log count) * embedding over the stems, at length 1."""
         return unit_length((1 + np.log(row["counts"], dtype=np.float32)) @ self.vectors.of(row["stems"]))
 
     def describe(self, rows: list[Row]) -> list[Row]:
@@ -90,9 +93,12 @@ class SearchPredictor:
             plot = (values * self.to_plot.scales[places]) @ self.to_plot.values[places] + self.centres[2]
             words = self.vectors.of(row["stems"])[row["sequence"]]
             passages = sums_by_group(words, passage_of_each_word(row), len(row["passage_starts"]))
+            meaning = self.mean_vector(row) - self.centres[1]
+            if not len(places):  # with no known word, a work is near nothing
+                meaning = plot = np.zeros_like(meaning)
             vectors = {
-                "meaning": unit_length(self.mean_vector(row) - self.centres[1]) * bool(len(places)),
-                "plot": unit_length(plot) * bool(len(places)),
+                "meaning": unit_length(meaning),
+                "plot": unit_length(plot),
                 "passage_norms": np.linalg.norm(passages, axis=1),
             }
             described.append(row | {name: vector.astype(np.float32) for name, vector in vectors.items()})
@@ -100,19 +106,19 @@ class SearchPredictor:
 
     def query_vector(self, row: Row) -> np.ndarray:
         vector = self.mean_vector(row)
-        return unit_length(vector - self.centres[0]).astype(np.float32) * vector.any()
+        if vector.any():
+            vector = unit_length(vector - self.centres[0])
+        return vector.astype(np.float32)
 
     def save(self, folder: Path) -> None:
         np.savez_compressed(folder / "words.npz", **vars(self.vectors))
         np.savez_compressed(folder / "to_plot.npz", **vars(self.to_plot))
-        np.savez(folder / "ranking.npz", **{name: getattr(self, name) for name in _ARRAYS})
-
-
-_ARRAYS = ("rarity", "centres", "telling", "asked", "weights")
+        np.savez(folder / "ranking.npz", **{key: getattr(self, name) for name, key in _KEYS.items()})
 
 
 def load(folder: Path, runtime: Runtime) -> SearchPredictor:
     with np.load(folder / "words.npz") as words, np.load(folder / "to_plot.npz") as to_plot:
-        vectors, weights = WordVectors.stored(words), WordVectors.stored(to_plot)
+        vectors = WordVectors.stored(words)
+        weights = WordVectors.stored(to_plot)
     with np.load(folder / "ranking.npz") as ranking:
-        return SearchPredictor(vectors=vectors, to_plot=weights, **{name: ranking[name] for name in _ARRAYS})
+        return SearchPredictor(vectors=vectors, to_plot=weights, **{name: ranking[key] for name, key in _KEYS.items()})

@@ -1,4 +1,4 @@
-"""Fit the kernel rater: ridge regression with a linear, a bell-shaped and a TF-IDF part, solved exactly."""
+"""Fit the kernel rater: kernel ridge regression on the sum of an RBF, a linear and a TF-IDF kernel."""
 
 from dataclasses import dataclass, replace
 
@@ -14,9 +14,9 @@ from ..grader import excerpts_of
 from ..kinds import load_predictor
 from ..problems.level import RatingProblem
 from ..protocols import Run, Runtime
-from .predictor import FIGURES, Describer, KernelRater, bell
+from .predictor import FEATURE_GROUPS, Featuriser, KernelRater, rbf_kernel
 
-_STEP = 0.5  # in difficulty, from one version of an article to the next
+_VERSION_GAP = 0.5  # in difficulty, from one version of an article to the next
 MAX_TEXTS = 20_000  # memory grows with the square of this
 
 
@@ -38,18 +38,20 @@ class KernelModel:
     def fit(self, problem: RatingProblem, run: Run) -> KernelRater:
         if len(problem.texts) > MAX_TEXTS:
             raise TalkiesError(f"model=kernel_rater takes up to {MAX_TEXTS:,} training texts.")
-        describer = self._describer(run)
-        figures, meanings = describer(problem.texts)
-        scales = [self.figure_scale / figures.shape[1] ** 0.5] * figures.shape[1] + [
-            self.meaning_scale
-        ] * meanings.shape[1]
-        arrays = {"centre": figures.mean(0), "spread": figures.std(0) + 1e-9, "scales": np.array(scales)}
-        rater = KernelRater(describer, None, arrays)
-        points = rater.points(problem.texts).astype(np.float16).astype(np.float32)  # as the export will hold them
-        kernel = self.rbf_weight * bell(points, points) + self.linear_weight * points @ points.T
+        featuriser = self._featuriser(run)
+        features, embeddings = featuriser(problem.texts)
+        n_features = features.shape[1]
+        feature_scale = self.figure_scale / n_features**0.5
+        scales = np.repeat([feature_scale, self.meaning_scale], [n_features, embeddings.shape[1]])
+        arrays = {"centre": features.mean(0), "spread": features.std(0) + 1e-9, "scales": scales}
+        rater = KernelRater(featuriser, None, arrays)
+        points = rater.points(features, embeddings).astype(np.float16).astype(np.float32)  # as an export holds them
+        kernel = self.rbf_weight * rbf_kernel(points, points) + self.linear_weight * points @ points.T
         if self.term_weight:
             rows = term_step(pairs=True).compute(problem.texts)
-            rater.tfidf = replace(Tfidf.fit(rows, 2, 1.0, 3), pair_length=0.7)
+            rater.tfidf = replace(
+                Tfidf.fit(rows, min_documents=2, idf_power=1.0, min_pair_documents=3), pair_length=0.7
+            )
             terms = rater.tfidf.matrix(rows)
             kernel += self.term_weight * (terms @ terms.T).toarray()
         mean = problem.difficulty.mean()
@@ -60,32 +62,42 @@ class KernelModel:
         if self.term_weight:
             arrays["term_weights"] = (self.term_weight * (terms.T @ dual)).astype(np.float32)
         if problem.versions and self.version_weight:
-            n, scale = figures.shape[1], scales[0]
-            arrays["slopes"][:n] += self._lean(rater, problem.versions, points[:, :n] / scale) / scale
+            z_scores = points[:, :n_features] / feature_scale
+            arrays["slopes"][:n_features] += self._version_slopes(rater, problem.versions, z_scores) / feature_scale
         return rater
 
-    def _lean(self, rater: KernelRater, versions: list[list[str]], rated: np.ndarray) -> np.ndarray:
-        """Slopes for the figures' z-scores that set an article's versions a step apart, and move `rated` little."""
-        n, scale = rated.shape[1], rater.arrays["scales"][0]
+    def _version_slopes(self, rater: KernelRater, versions: list[list[str]], z_scores: np.ndarray) -> np.ndarray:
+        """Extra slopes w that set an article's versions apart, and change the training texts' ratings little.
 
-        def means(text: str) -> np.ndarray:
-            some = excerpts_of(text)
-            return np.append(rater.points(some)[:, :n].mean(0) / scale, rater.rate(some).mean())
+        With dz and dr the differences in z-scores and rating from one version to the next, w minimises
 
-        steps = np.diff([list(map(means, article)) for article in versions], axis=1).reshape(-1, n + 1)
-        figures, weight = steps[:, :n], self.version_weight * len(rated) / len(steps)
-        squares = rated.T @ rated + weight * figures.T @ figures + 0.01 * len(rated) * np.eye(n)
-        return np.linalg.solve(squares, weight * figures.T @ (_STEP - steps[:, n]))
+            mean((z_scores @ w)^2) + version_weight * mean((dr + dz @ w - gap)^2) + 0.01 * |w|^2
+        """
+        n_texts, n_features = z_scores.shape
+        scale = rater.arrays["scales"][0]
 
-    def _describer(self, run: Run) -> Describer:
+        def mean_z_scores_and_rating(text: str) -> np.ndarray:
+            excerpts = excerpts_of(text)
+            points = rater.points(*rater.featuriser(excerpts))
+            return np.append(points[:, :n_features].mean(0) / scale, rater.rate_points(points, excerpts).mean())
+
+        means = [[mean_z_scores_and_rating(text) for text in article] for article in versions]
+        differences = np.diff(means, axis=1).reshape(-1, n_features + 1)
+        dz = differences[:, :-1]
+        dr = differences[:, -1]
+        weight = self.version_weight * n_texts / len(differences)
+        gram = z_scores.T @ z_scores + weight * dz.T @ dz + 0.01 * n_texts * np.eye(n_features)
+        return np.linalg.solve(gram, weight * dz.T @ (_VERSION_GAP - dr))
+
+    def _featuriser(self, run: Run) -> Featuriser:
         for name in self.figures:
-            check_choice("model.figures", name, FIGURES)
+            check_choice("model.figures", name, FEATURE_GROUPS)
         if not (self.figures or self.word_levels):
             raise TalkiesError("Give model.figures or model.word_levels.")
-        describer = Describer(self.figures, None, None)
+        featuriser = Featuriser(self.figures, None, None)
         if self.word_levels:
             earlier = run.open_earlier(self.word_levels, "words")
-            describer.word_levels = load_predictor(earlier.kind, earlier.folder, Runtime())
+            featuriser.word_levels = load_predictor(earlier.kind, earlier.folder, Runtime())
         if self.encoder:
-            describer.vectors = SentenceVectors(self.encoder, run.trainer.runtime).english_vectors(96, smoothing=1e-3)
-        return describer
+            featuriser.vectors = SentenceVectors(self.encoder, run.trainer.runtime).english_vectors(96, smoothing=1e-3)
+        return featuriser

@@ -31,9 +31,11 @@ class LetterModel:
 
     def fit(self, problem: WordProblem, run: Run) -> LetterClassifier:
         classes = problem.classes
-        counter = CountVectorizer(analyzer=lambda word: FEATURE_SETS[self.features](word.lower()), binary=True)
-        table, tree = counter.fit_transform(problem.words), np.zeros((0, 3), np.int32)
-        features, bayes = counter.get_feature_names_out().tolist(), MultinomialNB(alpha=_SMOOTHING).fit(table, classes)
+        vectoriser = CountVectorizer(analyzer=lambda word: FEATURE_SETS[self.features](word.lower()), binary=True)
+        table = vectoriser.fit_transform(problem.words)
+        tree = np.zeros((0, 3), np.int32)
+        features = vectoriser.get_feature_names_out().tolist()
+        bayes = MultinomialNB(alpha=_SMOOTHING).fit(table, classes)
         if self.classifier == "bayes":
             values = np.vstack([bayes.feature_log_prob_.T, bayes.class_log_prior_])
         elif self.classifier == "maxent":
@@ -42,7 +44,8 @@ class LetterModel:
             values = np.hstack([-values, values]) / 2 if values.shape[1] == 1 else values
         else:
             nodes = DecisionTreeClassifier(min_samples_leaf=3, random_state=run.seed).fit(table, classes).tree_
-            values, tree = nodes.value[:, 0], np.stack([nodes.feature, nodes.children_left, nodes.children_right], 1)
+            values = nodes.value[:, 0]
+            tree = np.stack([nodes.feature, nodes.children_left, nodes.children_right], 1)
         run.notes["informative"] = _informative(bayes, features)
         return LetterClassifier(self.features, bayes.classes_.tolist(), features, values.astype(np.float32), tree)
 
@@ -50,5 +53,9 @@ class LetterModel:
 def _informative(bayes: MultinomialNB, features: list[str]) -> list[str]:
     """The features whose rates differ most between two classes."""
     rates = (bayes.feature_count_ + _SMOOTHING) / (bayes.class_count_[:, None] + 2 * _SMOOTHING)
-    ratios, most, least = rates.max(0) / rates.min(0), bayes.classes_[rates.argmax(0)], bayes.classes_[rates.argmin(0)]
-    return [f"{features[i]} ({most[i]} {ratios[i]:.0f} to 1 {least[i]})" for i in np.argsort(-ratios)[:_INFORMATIVE]]
+    ratios = rates.max(0) / rates.min(0)
+    highest = bayes.classes_[rates.argmax(0)]
+    lowest = bayes.classes_[rates.argmin(0)]
+    return [
+        f"{features[i]} ({highest[i]} {ratios[i]:.0f} to 1 {lowest[i]})" for i in np.argsort(-ratios)[:_INFORMATIVE]
+    ]

@@ -11,7 +11,7 @@ from ...features.letters import FEATURE_SETS
 from ..protocols import Runtime
 
 FILE = "letters.npz"
-_REMEMBERED = 200_000
+_MAX_CACHED = 200_000
 
 
 @dataclass
@@ -19,9 +19,9 @@ class LetterClassifier:
     feature_set: str
     classes: list[str]
     features: list[str]
-    values: np.ndarray  # [features + 1, classes]: weights and then the bias; for a tree, each node's probs
+    values: np.ndarray  # [features + 1, classes]: weights and then the bias; for a tree, each node's probabilities
     tree: np.ndarray  # [nodes, 3]: the feature asked for, and the node if it is absent and if it is present
-    _known: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+    _cache: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
     kind = "letter_classifier"
 
     @cached_property
@@ -30,13 +30,13 @@ class LetterClassifier:
 
     def probs(self, words: Sequence[str]) -> np.ndarray:
         """[words, classes]"""
-        if len(self._known) > _REMEMBERED:
-            self._known = {}
-        known = self._known
-        known |= {word: self._judge(word.lower()) for word in words if word not in known}
-        return np.array([known[word] for word in words])
+        if len(self._cache) > _MAX_CACHED:
+            self._cache = {}
+        cache = self._cache
+        cache |= {word: self._word_probs(word.lower()) for word in words if word not in cache}
+        return np.array([cache[word] for word in words])
 
-    def _judge(self, word: str) -> np.ndarray:
+    def _word_probs(self, word: str) -> np.ndarray:
         present = [self._places[name] for name in FEATURE_SETS[self.feature_set](word) if name in self._places]
         if not len(self.tree):
             logits = self.values[[*present, -1]].sum(0, dtype=np.float64)

@@ -23,7 +23,7 @@ class Predictor(Exportable, Protocol):
     """A fitted model that gives labels.
 
     It may also have `extra_labels`, whose columns follow the labels'; `decide(texts)`, to choose label sets by
-    itself; and `telling_words(text, label, count)`, for explanations.
+    itself; and `top_terms(text, label, count)`, for explanations.
     """
 
     def predict(self, texts: Texts) -> np.ndarray:

@@ -39,16 +39,18 @@ class TfidfPredictor:
         sums = [values @ self.weights.take(columns, 0).astype(np.float32) for columns, values in vectors]
         return sigmoid(np.stack(sums) * self.scale + self.bias)
 
-    def telling_words(self, text: str, label: int, count: int) -> list[str]:
+    def top_terms(self, text: str, label: int, count: int) -> list[str]:
         """The words and pairs that add most to a label's score."""
         columns, values = self.tfidf.vector(self.step.compute([text])[0])
-        added = values * self.weights[columns, label]
+        contributions = values * self.weights[columns, label]
         words = split_words(text)
-        sequence = term_sequence(words, pairs=True)
-        places = [
-            int(np.argmax(sequence == self.tfidf.terms[columns[i]])) for i in np.argsort(-added)[:count] if added[i] > 0
-        ]
-        return [b" ".join([words[i]] if i < len(words) else words[i - len(words) :][:2]).decode() for i in places]
+        sequence = term_sequence(words, pairs=True)  # the words, and then the pairs
+        found = []
+        for i in np.argsort(-contributions)[:count]:
+            if contributions[i] > 0:
+                is_pair, start = divmod(int(np.argmax(sequence == self.tfidf.terms[columns[i]])), len(words))
+                found.append(b" ".join(words[start : start + 2]) if is_pair else words[start])
+        return [term.decode() for term in found]
 
     def save(self, folder: Path) -> None:
         fields = {name: value for name, value in vars(self).items() if name != "tfidf"}

@@ -39,7 +39,7 @@ class TilingPredictor:
 
 
 def _tiles(items: Items, settings: TilingSettings) -> Tiles:
-    return Tiles(items, settings, items.likeness(settings))
+    return Tiles(items, settings, items.similarity(settings))
 
 
 def load(folder: Path, runtime: Runtime) -> TilingPredictor:
@@ -65,14 +65,15 @@ class TextTiling:
 
     def fit(self, problem: SegmentProblem, run: Run) -> TilingPredictor:
         choices = (getattr(self, name) for name in TilingSettings.__dataclass_fields__)
-        tried = [TilingSettings(*values) for values in product(*(c if isinstance(c, list) else [c] for c in choices))]
+        grid = [choice if isinstance(choice, list) else [choice] for choice in choices]
+        tried = [TilingSettings(*values) for values in product(*grid)]
         representation = self._representation(problem, run)
         texts = list(representation.items(problem.val_texts))
         scores = {}
         for blocks, group in groupby(progress(tried, "Searching", unit="setting"), lambda t: (t.w, t.k, t.nested)):
-            likeness = [items.likeness(TilingSettings(*blocks)) for items in texts]
+            similarity = [items.similarity(TilingSettings(*blocks)) for items in texts]
             for settings in group:
-                answers = [Tiles(items, settings, each) for items, each in zip(texts, likeness, strict=True)]
+                answers = [Tiles(items, settings, each) for items, each in zip(texts, similarity, strict=True)]
                 scores[settings] = problem.validate(answers, None)["score"]
         best = max(scores, key=scores.__getitem__)
         run.notes["chosen"] = asdict(best)

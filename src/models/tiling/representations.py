@@ -62,7 +62,8 @@ def _trained(novels: dict[str, str], texts: list[str]) -> list[Row]:
 
     rows = []
     for text in texts:
-        words, novel = RunningWords.of(text), novels.get(text_digest(text))
+        words = RunningWords.of(text)
+        novel = novels.get(text_digest(text))
         model = Word2Vec(vector_size=100, window=5, min_count=1, sg=1, workers=1, seed=0)
         for stage in filter(None, [novel and sentences(RunningWords.of(novel)), sentences(words)]):
             model.build_vocab(stage, update=bool(model.wv.key_to_index))
@@ -97,13 +98,17 @@ class Representation:
         elif self.name == "trained":
             step = Step("word2vec", partial(_trained, self.novels), _VECTORS, fingerprint(self.novels))
         tables = texts.derive(step) if step else None
-        taking_part = texts.derive(self._weights) if self.extractor else None
+        word_weights = texts.derive(self._weights) if self.extractor else None
         for i, row in enumerate(texts.derive(_WORDS)):
-            terms, units, places, vectors = row["sequence"], row["units"], row["places"], None
-            weights = taking_part[i]["weights"][places] if taking_part else np.ones(len(terms), np.float32)
+            terms = row["sequence"]
+            units = row["units"]
+            places = row["places"]
+            vectors = None
+            weights = word_weights[i]["weights"][places] if word_weights else np.ones(len(terms), np.float32)
             if self.encoder:
                 terms = units = np.arange(len(row["unit_places"]) - 1)
-                places, weights = row["unit_places"][:-1], np.ones(len(terms), np.float32)
+                places = row["unit_places"][:-1]
+                weights = np.ones(len(terms), np.float32)
             if tables and len(terms):
                 vectors = tables[i]["vectors"].reshape(len(terms if self.encoder else row["hashes"]), -1)
             elif self.word_vectors:

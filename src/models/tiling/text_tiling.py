@@ -1,5 +1,6 @@
-"""TextTiling (Hearst 1997): boundaries lie in the deepest valleys of the likeness between neighbouring blocks."""
+"""TextTiling (Hearst 1997): boundaries lie in the deepest valleys of the similarity between neighbouring blocks."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,9 +23,10 @@ class TilingSettings:
     spacing: int = 3  # sequences between boundaries, at least
 
     def __post_init__(self) -> None:
-        for name, least in (("w", 0), ("k", 1), ("smoothing", 0), ("spacing", 1)):
-            if not isinstance(value := getattr(self, name), int) or value < least:
-                raise TalkiesError(f"model.{name} must be a whole number from {least} up, not {value!r}.")
+        for name, minimum in (("w", 0), ("k", 1), ("smoothing", 0), ("spacing", 1)):
+            value = getattr(self, name)
+            if not isinstance(value, int) or value < minimum:
+                raise TalkiesError(f"model.{name} must be a whole number from {minimum} up, not {value!r}.")
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,17 @@ class Items:
     openings: np.ndarray  # the units at which a segment may start
     vectors: np.ndarray | None = None
 
-    def likeness(self, settings: TilingSettings) -> np.ndarray:
+    def similarity(self, settings: TilingSettings) -> np.ndarray:
         """For the gap before each sequence but the first."""
-        w, sizes = settings.w, range(1 if settings.nested else settings.k, settings.k + 1)
-        sequence = self.places // w if w else self.units
-        n = max(
-            -(-int(self.unit_places[-1]) // w) if w else len(self.unit_places) - 1, int(sequence.max(initial=0)) + 1
-        )
+        w = settings.w
+        sizes = range(1 if settings.nested else settings.k, settings.k + 1)
+        if w:
+            sequence = self.places // w
+            n = math.ceil(self.unit_places[-1] / w)
+        else:
+            sequence = self.units
+            n = len(self.unit_places) - 1
+        n = max(n, int(sequence.max(initial=0)) + 1)
         if self.vectors is None:
             return np.mean([count_cohesion(sequence, self.terms, self.weights, n, k)[1:] for k in sizes], 0)
         sums = np.zeros((n, self.vectors.shape[1]), np.float32)
@@ -77,17 +83,22 @@ def depth_scores(scores: np.ndarray) -> np.ndarray:
 class Tiles:
     items: Items
     settings: TilingSettings
-    likeness: np.ndarray
+    similarity: np.ndarray
 
     @cached_property
     def _valleys(self) -> tuple[np.ndarray, np.ndarray]:
         """The unit and the depth of each valley, deepest first, without those too near a deeper one."""
-        scores, openings, w = smoothed(self.likeness, self.settings.smoothing), self.items.openings, self.settings.w
+        scores = smoothed(self.similarity, self.settings.smoothing)
+        openings = self.items.openings
+        w = self.settings.w
         if not (len(scores) and len(openings)):
             return openings[:0], scores[:0]
-        depths, padded = depth_scores(scores), np.pad(scores, 1, constant_values=np.inf)
+        depths = depth_scores(scores)
+        padded = np.pad(scores, 1, constant_values=np.inf)
         gaps = np.flatnonzero((scores < padded[:-2]) & (scores <= padded[2:]) & (depths > 0))
-        blocked, kept, spacing = np.zeros(len(scores), bool), [], self.settings.spacing
+        blocked = np.zeros(len(scores), bool)
+        kept = []
+        spacing = self.settings.spacing
         for gap in gaps[np.argsort(-depths[gaps], kind="stable")].tolist():
             if not blocked[gap]:
                 blocked[max(gap - spacing + 1, 0) : gap + spacing] = True
@@ -107,10 +118,11 @@ class Tiles:
     def boundaries(self, count: int | None = None) -> np.ndarray:
         units, depths = self._valleys
         if count is None:
-            return np.sort(
-                units[depths >= depths.mean() + self.settings.cutoff * depths.std()] if len(units) else units
-            )
-        if (lacking := count - 1 - len(units)) > 0:
+            if len(units):
+                units = units[depths >= depths.mean() + self.settings.cutoff * depths.std()]
+            return np.sort(units)
+        lacking = count - 1 - len(units)
+        if lacking > 0:  # too few valleys: the rest are evenly spaced
             rest = np.setdiff1d(np.arange(1, len(self.strength)), units)
             units = np.append(units, [part[len(part) // 2] for part in np.array_split(rest, lacking) if len(part)])
         return np.sort(units[: count - 1]).astype(int)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +25,13 @@ from .views import View, classifier_view, label_rows
 log = logging.getLogger(__name__)
 
 _TRIED_WEIGHTS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
-_LEAST_GAIN = 0.001  # less is noise
+_MIN_GAIN = 0.001  # less is noise
 
 
 def tag_vectors(tag_lists: list[list[str]]) -> np.ndarray:
     """TF-IDF, [works, tags], with the tags in the order of their hashes."""
-    rows, space = label_rows(tag_lists), Terms("labels", 0, 1)
+    rows = label_rows(tag_lists)
+    space = Terms("labels", 0, 1)
     return space.vectors(rows, space.fit(rows)).toarray()
 
 
@@ -86,7 +87,8 @@ class ViewsModel:
         return predictor
 
     def _fit_tags(self, problem: SimilarityProblem) -> TagPredictor:
-        if not (tagged := [i for i, tags in enumerate(problem.tags) if tags]):
+        tagged = [i for i, tags in enumerate(problem.tags) if tags]
+        if not tagged:
             raise TalkiesError("No training work has tags.")
         tag_lists = [[tag.casefold() for tag in problem.tags[i]] for i in tagged]
         counts = Counter(tag for tags in tag_lists for tag in tags)
@@ -95,13 +97,15 @@ class ViewsModel:
         targets = tag_vectors(tag_lists)[:, shared]
 
         rows = problem.texts.derive(term_step(pairs=self.pair_weight > 0))
-        tfidf = replace(Tfidf.fit(rows, self.min_documents, 0.8, 20), pair_length=self.pair_weight**0.5)
+        tfidf = Tfidf.fit(rows, self.min_documents, idf_power=0.8, min_pair_documents=20)
+        tfidf.pair_length = self.pair_weight**0.5
         features = tfidf.matrix([rows[i] for i in tagged])
         dual, left_out = solve_ridge(features, targets, self.penalty)
         basis = np.linalg.svd(left_out, full_matrices=False)[2][: self.rank]
         weights = features.T @ (dual @ basis.T)
         scale = np.abs(weights).max(0) / 127 + 1e-12
-        scaled_basis, bias = (scale[:, None] * basis).astype(np.float32), dual.sum(0) @ basis.T @ basis
+        scaled_basis = (scale[:, None] * basis).astype(np.float32)
+        bias = dual.sum(0) @ basis.T @ basis
         return TagPredictor(tfidf, np.rint(weights / scale).astype(np.int8), scaled_basis, bias, names[shared])
 
 
@@ -117,14 +121,16 @@ def borrowed_views(search_run: str, genres: str, classifiers: list[str], run: Ru
 
 
 def _fit_weights(cosines: dict[str, Cosines], problem: SimilarityProblem) -> dict[str, float]:
-    """Starts from the best view, and adds the one that helps most until none does."""
+    """Greedy forward selection: start from the best view, and add the one that helps most until none does."""
 
     def score(weights: dict[str, float]) -> float:
         return problem.validate(weighted_mean((w, *cosines[name]) for name, w in weights.items()))["score"]
 
     weights = max(({name: 1.0} for name in cosines), key=score)
-    while others := [weights | {name: w} for name in cosines if name not in weights for w in _TRIED_WEIGHTS]:
-        if score(best := max(others, key=score)) < score(weights) + _LEAST_GAIN:
+    while len(weights) < len(cosines):
+        candidates = [weights | {name: w} for name in cosines if name not in weights for w in _TRIED_WEIGHTS]
+        best = max(candidates, key=score)
+        if score(best) < score(weights) + _MIN_GAIN:
             break
         weights = best
     return weights

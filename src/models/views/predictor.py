@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import xxhash
 
-from ...data.fingerprints import fingerprint, folder_fingerprint
+from ...data.fingerprints import folder_fingerprint
 from ...encoders.sentence_vectors import SentenceVectors
 from ..protocols import Runtime
 from .spaces import Statistics
@@ -28,14 +29,14 @@ class SimilarityPredictor:
     kind = "similarity_views"
 
     def views(self) -> list[View]:
-        key = fingerprint(self.tags.weights.tobytes(), self.tags.basis.tobytes())
+        key = xxhash.xxh3_64_hexdigest(self.tags.weights.tobytes() + self.tags.basis.tobytes())
         views = [vector_view("tags", "predicted tags, such as viewers give", self.tags, key, centred=False)]
         if self.encoder:
             about = "sentence embeddings of passages"
             encoder_key = f"{self.encoder.prefix}{self.encoder.name}"
             views.append(encoder_view("encoder", about, self.encoder, self.most_chunks, encoder_key))
         if self.tuned:
-            about = "an encoder tuned to bring like films together"
+            about = "an encoder tuned to bring similar films together"
             views.append(encoder_view("contrastive", about, self.tuned, self.most_chunks, self.tuned_key))
         return views + COUNTED_VIEWS
 

@@ -11,13 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from ...data.texts import Row
-from ...features.tfidf import Tfidf
+from ...features.tfidf import Tfidf, smooth_idf
 from ...features.word_vectors import unit_length
 
 Statistics = dict[str, np.ndarray]
 Matrix = Any  # [works, width], dense or sparse
 
-_FARTHEST = 4  # standard deviations: one freak figure must not decide a direction
+_MAX_Z_SCORE = 4  # one outlier must not decide a direction
 
 
 class Space(Protocol):
@@ -30,7 +30,7 @@ class Space(Protocol):
     def vectors(self, rows: Sequence[Row], statistics: Statistics) -> Matrix: ...
 
 
-def _documents_with(rows: Iterable[Row], column: str) -> tuple[np.ndarray, np.ndarray]:
+def _document_frequency(rows: Iterable[Row], column: str) -> tuple[np.ndarray, np.ndarray]:
     return np.unique(np.concatenate([row[column] for row in rows]), return_counts=True)
 
 
@@ -43,20 +43,20 @@ class Terms:
     """Sublinear TF-IDF, without the terms that few or nearly all works have."""
 
     column: str
-    least: float = 0.025
-    most: float = 0.95
+    min_df: float = 0.025
+    max_df: float = 0.95
 
     def fit(self, rows: Sequence[Row]) -> Statistics:
-        terms, documents = _documents_with(rows, self.column)
-        kept = (documents >= self.least * len(rows)) & (documents <= self.most * len(rows))
-        return {"terms": terms[kept], "idf": (np.log((1 + len(rows)) / (1 + documents[kept])) + 1).astype(np.float32)}
+        terms, df = _document_frequency(rows, self.column)
+        kept = (df >= self.min_df * len(rows)) & (df <= self.max_df * len(rows))
+        return {"terms": terms[kept], "idf": smooth_idf(len(rows), df[kept]).astype(np.float32)}
 
     def vectors(self, rows: Sequence[Row], statistics: Statistics) -> sparse.csr_matrix:
         return Tfidf(statistics["terms"], statistics["idf"]).matrix([_counts(row, self.column) for row in rows])
 
 
 @dataclass(frozen=True)
-class Figures:
+class Features:
     """Cosine delta: the cosine of z-scores. Without `scaled` they are only centred, and without `centred` left be."""
 
     column: str
@@ -67,13 +67,15 @@ class Figures:
         present = [row[self.column] for row in rows if len(row[self.column])]
         values = np.stack(present) if present else np.zeros((1, 0), np.float32)
         spread = values.std(0) + 1e-6 if self.scaled else np.ones_like(values[0])
-        return {"centre": values.mean(0) * self.centred, "spread": spread, "works": np.array(len(present))}
+        centre = values.mean(0) if self.centred else np.zeros_like(values[0])
+        return {"centre": centre, "spread": spread, "works": np.array(len(present))}
 
     def vectors(self, rows: Sequence[Row], statistics: Statistics) -> np.ndarray:
         centre = statistics["centre"]
-        values = np.stack([value if len(value := row[self.column]) == len(centre) else centre for row in rows])
+        given = (row[self.column] for row in rows)
+        values = np.stack([value if len(value) == len(centre) else centre for value in given])
         scores = (values - centre) / statistics["spread"]
-        return unit_length(scores.clip(-_FARTHEST, _FARTHEST) if self.scaled else scores).astype(np.float32)
+        return unit_length(scores.clip(-_MAX_Z_SCORE, _MAX_Z_SCORE) if self.scaled else scores).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -81,15 +83,15 @@ class Rates:
     """Cosine delta of the relative frequencies of the terms that nearly every work has."""
 
     column: str
-    least: float
+    min_df: float
 
     def fit(self, rows: Sequence[Row]) -> Statistics:
-        terms, documents = _documents_with(rows, self.column)
-        terms = terms[documents >= self.least * documents.max(initial=0)]
-        return {"terms": terms} | Figures("rates").fit(self._rates(rows, terms))
+        terms, df = _document_frequency(rows, self.column)
+        terms = terms[df >= self.min_df * df.max(initial=0)]
+        return {"terms": terms} | Features("rates").fit(self._rates(rows, terms))
 
     def vectors(self, rows: Sequence[Row], statistics: Statistics) -> np.ndarray:
-        return Figures("rates").vectors(self._rates(rows, statistics["terms"]), statistics)
+        return Features("rates").vectors(self._rates(rows, statistics["terms"]), statistics)
 
     def _rates(self, rows: Sequence[Row], terms: np.ndarray) -> list[Row]:
         counter = Tfidf(terms, np.ones(len(terms), np.float32), sublinear=False, length=0)
@@ -115,5 +117,6 @@ def weighted_mean(parts: Iterable[tuple[float, np.ndarray, np.ndarray]]) -> np.n
     total: Any = 0
     weights: Any = 0
     for weight, cosines, present in parts:
-        total, weights = total + np.float32(weight) * cosines, weights + np.float32(weight) * present
+        total = total + np.float32(weight) * cosines
+        weights = weights + np.float32(weight) * present
     return np.where(weights > 0, total / np.maximum(weights, 1e-30), -1)

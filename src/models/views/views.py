@@ -13,10 +13,10 @@ from ...encoders.tokens import token_step
 from ...features.curves import CURVES
 from ...features.excerpts import excerpts
 from ...features.grammar import GRAMMAR
-from ...features.style import STYLE, counted
+from ...features.style import STYLE, count_columns
 from ...features.words import hash_words
 from ..kinds import is_light
-from .spaces import Figures, Rates, Space, Terms
+from .spaces import Features, Rates, Space, Terms
 
 _CHUNK_WORDS = 96
 
@@ -33,9 +33,9 @@ class View:
 COUNTED_VIEWS = [
     View("words", "content words, without names", STYLE, Terms("words")),
     View("stop_words", "use of function words", STYLE, Rates("stop_words", 0.95)),
-    View("style", "vocabulary richness, and word and sentence lengths", STYLE, Figures("style")),
-    View("sentiment", "shape of the sentiment curve", CURVES, Figures("sentiment")),
-    View("tempo", "shape of the speech tempo curve", CURVES, Figures("tempo")),
+    View("style", "vocabulary richness, and word and sentence lengths", STYLE, Features("style")),
+    View("sentiment", "shape of the sentiment curve", CURVES, Features("sentiment")),
+    View("tempo", "shape of the speech tempo curve", CURVES, Features("tempo")),
     View("lemmas", "lemmas, without named entities and interjections", GRAMMAR, Terms("lemmas"), slow=True),
     View("grammar", "part-of-speech trigrams", GRAMMAR, Rates("grammar", 0.9), slow=True),
     View("labels", "the labels that the works were given", None, Terms("labels", 0, 1)),
@@ -44,7 +44,7 @@ COUNTED_VIEWS = [
 
 def label_rows(label_lists: Iterable[Sequence[str]]) -> list[Row]:
     hashed = (hash_words(label.casefold().encode(errors="replace") for label in labels) for labels in label_lists)
-    return [dict(zip(("labels", "labels_counts"), counted(h, np.ones(len(h))), strict=True)) for h in hashed]
+    return [count_columns("labels", hashes, np.ones(len(hashes))) for hashes in hashed]
 
 
 def vector_view(
@@ -52,7 +52,7 @@ def vector_view(
 ) -> View:
     """`key` stands for the weights behind `embed`."""
     step = Step(name, partial(_as_rows, embed), {"vector": "float32[]"}, key, parallel=not slow)
-    return View(name, about, step, Figures("vector", centred, scaled=False), slow)
+    return View(name, about, step, Features("vector", centred, scaled=False), slow)
 
 
 def _as_rows(embed: Callable[[list[str]], Any], texts: list[str]) -> list[Row]:
@@ -75,7 +75,7 @@ def classifier_view(name: str, predictor: Any, key: str) -> View:
 
 
 def _classified(predictor: Any, texts: list[str]) -> Any:
-    """An encoder's mean state; of other models the probabilities, whose roots give rare labels a say."""
+    """An encoder's mean state; of other models the probabilities, whose square roots give rare labels more weight."""
     if hasattr(predictor, "chunk_vectors"):
         return [vectors.mean(0) for vectors in predictor.chunk_vectors(token_step(predictor.tokenizer).compute(texts))]
     return np.sqrt(predictor.predict(PlainTexts(texts)))

@@ -21,7 +21,7 @@ _NOT_A_CHAPTER = re.compile(
     r"|copyright|end\W*$|finis|by |\w+.s note)\b",
     re.IGNORECASE,
 )
-_LONGEST_HEADING = 40  # words
+_MAX_HEADING = 40  # words
 _CLOSE = 0.08  # headings this near each other, against the book's typical chapter, are a list
 _ENOUGH_COVERAGE = 0.5
 
@@ -49,7 +49,7 @@ def find_chapters(paragraphs: list[Paragraph]) -> tuple[dict[int, str], set[int]
 def _could_be_title(paragraph: Paragraph) -> bool:
     text = paragraph.text
     unfinished = paragraph.words < 15 and text[-1].isalnum()
-    return paragraph.words <= _LONGEST_HEADING and (text.startswith("#") or is_title_like(text) or unfinished)
+    return paragraph.words <= _MAX_HEADING and (text.startswith("#") or is_title_like(text) or unfinished)
 
 
 class _Book:
@@ -62,7 +62,7 @@ class _Book:
             if heading := parse_heading(paragraph.lines[0]):
                 if any(other and other.style == heading.style for other in map(parse_heading, paragraph.lines[1:])):
                     self.lists.add(i)
-                elif paragraph.words <= _LONGEST_HEADING:
+                elif paragraph.words <= _MAX_HEADING:
                     self.headings[i] = heading
 
     def lengths(self, starts: list[int]) -> list[int]:
@@ -72,10 +72,9 @@ class _Book:
     def coverage(self, starts: list[int]) -> float:
         """Share of the book in chapters of a believable length."""
         lengths = self.lengths(starts)
-        longest = 5 * median(lengths[:-1] or [0])
-        return sum(min(length, longest) for length in lengths) / max(
-            self.words_before[-1] - sum(self.paragraphs[i].words for i in starts), 1
-        )
+        max_length = 5 * median(lengths[:-1] or [0])
+        n_words = self.words_before[-1] - sum(self.paragraphs[i].words for i in starts)
+        return sum(min(length, max_length) for length in lengths) / max(n_words, 1)
 
     def numbered(self) -> list[int]:
         by_style: dict[tuple[str, str, bool], list[list[int]]] = defaultdict(list)
@@ -92,7 +91,8 @@ class _Book:
                 return len(series[style]) == 1 == len(series) or self.coverage(series[style]) > _ENOUGH_COVERAGE / 2
             return self.coverage(series[style]) > _ENOUGH_COVERAGE
 
-        if not (best := max(filter(believable, series), key=rank, default=None)):
+        best = max(filter(believable, series), key=rank, default=None)
+        if not best:
             return []
         starts = series[best]
         # Long entries in a table of contents can pass for chapters, but the count then starts again.

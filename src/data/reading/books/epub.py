@@ -14,7 +14,8 @@ from ..decoding import decode
 from ..files import MAX_FILE_BYTES, READ_ERRORS, within_limit
 from .pages import page_text
 
-_CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
+_CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"
 _UTF8_NAME_FLAG = 0x800
 
 # Older EPUBs do not mark the publisher's pages up. The package's guide, the file's name or its wording tells them.
@@ -28,7 +29,8 @@ _LEGAL_NOTICE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 # A longer page may hold the story too: some books are one file, or are cut into files by size.
-_MOST_WORDS, _MOST_SHARE = 600, 0.2
+_MAX_WORDS = 600
+_MAX_SHARE = 0.2
 
 
 class _Archive:
@@ -90,7 +92,7 @@ def _story(book: _Archive) -> str:
         (ref.get("type"), book.find(ref.get("href", ""), package_name)) for ref in package.iterfind(".//{*}reference")
     ]
     listed = {name for kind, name in guide if kind in _GUIDE_TYPES} - {name for kind, name in guide if kind == "text"}
-    most_words = min(_MOST_WORDS, _MOST_SHARE * sum(map(count_words, pages.values())))
+    most_words = min(_MAX_WORDS, _MAX_SHARE * sum(map(count_words, pages.values())))
 
     def is_publishers(name: str, text: str) -> bool:
         if _PUBLISHERS_FILE.fullmatch(posixpath.splitext(posixpath.basename(name))[0]):

@@ -13,8 +13,8 @@ _PRODUCER = re.compile(
     r"\s*(?:(?:this )?e-?(?:text|book) (?:was )?)?(?:produced|prepared|transcribed|scanned) (?:by|from).*(?:\n.+)*",
     re.IGNORECASE,
 )
-_LONGEST_HEADER = 30_000  # characters
-_LONGEST_NOTICE = 2000
+_MAX_HEADER = 30_000  # characters
+_MAX_NOTICE = 2000
 
 
 def books_in(text: str) -> list[str]:
@@ -28,12 +28,12 @@ def books_in(text: str) -> list[str]:
         opened_by = before.lastgroup if before else None
         header_follows = after is not None and after.lastgroup != "end"
         is_licence = opened_by == "end"
-        is_first_header = before is None and header_follows and len(part) < _LONGEST_HEADER
+        is_first_header = before is None and header_follows and len(part) < _MAX_HEADER
         # Old files have the small print above another marker, or at their very end.
-        is_notice = opened_by == "small_print" and len(part) < _LONGEST_NOTICE and (header_follows or bool(books))
+        is_notice = opened_by == "small_print" and len(part) < _MAX_NOTICE and (header_follows or bool(books))
         if is_licence or is_first_header or is_notice:
             continue
-        if header_follows and (header := _HEADER.search(part, max(len(part) - _LONGEST_HEADER, 0))):
+        if header_follows and (header := _HEADER.search(part, max(len(part) - _MAX_HEADER, 0))):
             part = part[: header.start()]
         producer = _PRODUCER.match(part)
         books.append(part[producer.end() :] if producer else part)

@@ -28,31 +28,9 @@ _NUMBER_FIRST = re.compile(
     rf"(?i:(?:the )?(?P<spelled>{_SPELLED}) (?P<keyword>chapter|book|part|story|letter|night|day))"
     r"(?:\W*|[.:—–-]+ ?(?P<title>.+))"
 )
-CHAPTER_WORDS = {
-    "chapter",
-    "chap",
-    "ch",
-    "chapitre",
-    "kapitel",
-    "capítulo",
-    "capitulo",
-    "capitolo",
-    "hoofdstuk",
-}
+CHAPTER_WORDS = {"chapter", "chap", "ch", "chapitre", "kapitel", "capítulo", "capitulo", "capitolo", "hoofdstuk"}
 DIVISION_WORDS = {"part", "book", "volume", "vol"}
-_NOT_KEYWORDS = {
-    "the",
-    "and",
-    "but",
-    "fig",
-    "figure",
-    "plate",
-    "page",
-    "footnote",
-    "note",
-    "table",
-    *_WORD_VALUES,
-}
+_NOT_KEYWORDS = {"the", "and", "but", "fig", "figure", "plate", "page", "footnote", "note", "table", *_WORD_VALUES}
 
 
 @dataclass(frozen=True)
@@ -73,7 +51,8 @@ def parse_heading(line: str) -> Heading | None:
     if not match:
         return None
     parts = match.groupdict()
-    keyword, title = (parts["keyword"] or "").lower(), parts["title"]
+    keyword = (parts["keyword"] or "").lower()
+    title = parts["title"]
     numerals = next(name for name in ("arabic", "roman", "spelled") if parts.get(name))
     if keyword in _NOT_KEYWORDS or (keyword and not line[0].isupper() and keyword not in CHAPTER_WORDS):
         return None
@@ -83,7 +62,8 @@ def parse_heading(line: str) -> Heading | None:
             return None
         if keyword not in CHAPTER_WORDS and not (parts["stop"] or numerals == "arabic" or is_title_like(title)):
             return None
-    if (number := _value(parts[numerals], numerals)) == LAST and keyword not in CHAPTER_WORDS:
+    number = _value(parts[numerals], numerals)
+    if number == LAST and keyword not in CHAPTER_WORDS:
         return None
     return Heading("chapter" if keyword in CHAPTER_WORDS else keyword, number, numerals, bool(title))
 

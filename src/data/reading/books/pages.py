@@ -34,7 +34,7 @@ _PAGE_NUMBER = re.compile(r"\W*(?:(?:p|pg|page|seite|s)\W*)?(?:\d+[a-z]?|[ivxlcd
 _NOTE_MARK = re.compile(r"\W*(?:(?:(?:foot)?note|fn|n)\W*)?(?:\d{1,4}[a-z]?(?:\W+\d{1,4})*|[a-z]|[ivx]+)?\W*", re.I)
 _UNLINKED_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?:, ?\d{1,3})*|[*†‡§]*)[\])]?")
 _TAKES_EXPONENT = re.compile(r"(?:\d|(?<![^\W\d])(?<!['’])(?:[b-z]|[ckm]m|mc|ft))\Z")
-_LONGEST_MARK = 20  # pieces of text; it bounds the work on deeply nested markup
+_MAX_MARK = 20  # pieces of text; it bounds the work on deeply nested markup
 
 
 @dataclass
@@ -117,7 +117,7 @@ class _PageParser(HTMLParser):
 
     def _is_mark(self, element: _Element) -> bool:
         """Whether it is a page number, a note mark or an empty heading."""
-        if len(self.pieces) - element.start > _LONGEST_MARK:
+        if len(self.pieces) - element.start > _MAX_MARK:
             return False
         text = "".join(self.pieces[element.start :]).strip()
         before = self.pieces[element.start - 1]

@@ -6,7 +6,7 @@ from functools import cached_property
 from ...word_counts import count_words
 from .headings import parse_heading
 
-_LONGEST_WRAPPED_LINE = 130
+_MAX_WRAPPED_LINE = 130
 
 
 @dataclass
@@ -31,7 +31,8 @@ def split_paragraphs(text: str) -> list[Paragraph]:
     width = lengths[len(lengths) * 9 // 10]
     has_blank_lines = 25 * (len(lines) - len(lengths)) > len(lines)
     paragraphs: list[Paragraph] = []
-    gap, previous = 1, ""
+    gap = 1
+    previous = ""
     for line in lines:
         if not line.strip():
             gap += 1
@@ -39,10 +40,11 @@ def split_paragraphs(text: str) -> list[Paragraph]:
         ended = len(previous) < 0.6 * width or line[0].isspace()
         # Prose may start on the line right under a heading.
         under_heading = not gap and len(paragraphs[-1].lines) == 1 and _heads(previous, line, width)
-        if gap or under_heading or width > _LONGEST_WRAPPED_LINE or (ended and not has_blank_lines):
+        if gap or under_heading or width > _MAX_WRAPPED_LINE or (ended and not has_blank_lines):
             paragraphs.append(Paragraph([], gap))
         paragraphs[-1].lines.append(line.strip())
-        gap, previous = 0, line.rstrip()
+        gap = 0
+        previous = line.rstrip()
     return paragraphs
 
 

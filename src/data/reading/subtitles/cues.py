@@ -13,7 +13,8 @@ class Cues:
     warnings: list[str] = field(default_factory=list)
 
     def add(self, text: str, start_ms: int, end_ms: int, line: int) -> None:
-        start_ms, end_ms = max(start_ms, 0), max(end_ms, 0)
+        start_ms = max(start_ms, 0)
+        end_ms = max(end_ms, 0)
         if end_ms < start_ms:
             self.warn(line, "the cue ends before it starts; kept, with no duration")
         self.texts.append(text)

@@ -48,7 +48,8 @@ def parse_subrip(text: str) -> Cues:
 def _parse_standard(text: str) -> Cues | None:
     """Most files are flawless, and need no work cue by cue."""
     before, *parts = _STANDARD_HEADER.split(f"\n\n{text}\n")
-    timings, texts = parts[0::2], parts[1::2]
+    timings = parts[0::2]
+    texts = parts[1::2]
     leftovers = before + "".join(texts)
     if not timings or "->" in leftovers or _CLOCK.search(leftovers) or text.startswith("WEBVTT"):
         return None
@@ -64,7 +65,8 @@ def _standard_times(timings: list[str]) -> np.ndarray:
 
 def _parse_leniently(text: str) -> Cues:
     before, *parts = _TIMING_LINE.split(f"\n{text}\n")
-    timings, bodies = parts[0::2], parts[1::2]
+    timings = parts[0::2]
+    bodies = parts[1::2]
     if text.lstrip().startswith("WEBVTT"):
         not_dialogue = _VTT_EXTRAS
     elif 2 * sum(_COUNTER.search(body) is not None for body in [before, *bodies[:-1]]) > len(timings):

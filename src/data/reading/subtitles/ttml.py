@@ -26,10 +26,13 @@ class _ParagraphParser(HTMLParser):
         self.line = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        tag, values = _local(tag), {_local(name): value or "" for name, value in attrs}
+        tag = _local(tag)
+        values = {_local(name): value or "" for name, value in attrs}
         if tag == "p":
             self.finish_paragraph()
-            self.paragraph, self.pieces, self.line = values, [], self.getpos()[0]
+            self.paragraph = values
+            self.pieces = []
+            self.line = self.getpos()[0]
         elif tag == "br":
             self.pieces.append("\n")
         elif tag == "span" and self.paragraph is not None:
@@ -54,10 +57,12 @@ class _ParagraphParser(HTMLParser):
         self.pieces.append(escape(data, quote=False).replace("\n", " "))
 
     def finish_paragraph(self) -> None:
-        times, self.paragraph = self.paragraph, None
+        times = self.paragraph
+        self.paragraph = None
         if times is None:
             return
-        text, offset = "".join(self.pieces), self.offsets[-1]
+        text = "".join(self.pieces)
+        offset = self.offsets[-1]
         try:
             start = self._milliseconds(times.get("begin", "0s" if offset or "end" in times else ""))
             duration = self._milliseconds(times.get("dur", "0s"))
