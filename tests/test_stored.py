@@ -6,10 +6,10 @@ import pytest
 from safetensors.torch import load_file
 from support import ROOT, SAMPLE, subrip, talk, write
 from talkies import Classifier, Library, Segmenter, build_index, describe
-from talkies.encoders.token_scorer import WithLoss
 from talkies.models.boundary_networks.supervision import boundary_loss
 from talkies.models.boundary_networks.word_network import WordNetwork
 from talkies.training.checkpoints import load_checkpoint
+from talkies.training.objective import WithLoss
 
 V1 = ROOT / "tests/stored/v1"
 V2 = ROOT / "tests/stored/v2"
@@ -29,7 +29,8 @@ def test_a_checkpoint_of_format_1():
 
 @pytest.mark.parametrize("index", [V1 / "index", V2 / "index"], ids=["format 1", "format 2"])
 def test_an_index_answers_and_takes_new_works(tmp_path, index):
-    library, outside = Library(index), write(tmp_path / "films/new.srt", subrip(talk("space", 40, "new")))
+    library = Library(index)
+    outside = write(tmp_path / "films/new.srt", subrip(talk("space", 40, "new")))
     assert [(work.id, work.title, work.year) for work in library.works][-1] == ("space", "Far Out", 1999)
     assert library.similar(outside, 1)[0].work.id == library.search("a rocket")[0].work.id == "space"
     assert describe(library, library.find("far out"))["tempo"]["mean"] == pytest.approx(11 / 3, rel=0.05)

@@ -6,11 +6,12 @@ import numpy as np
 from sentence_transformers import SentenceTransformer
 from talkies import read_file
 from talkies.encoders.devices import AUTOCAST_TYPES, choose_precision
-from talkies.encoders.tokenising import tokenizer_and_chunking
+from talkies.encoders.encoder import SentenceEncoder
+from talkies.encoders.runtime import Runtime
 from talkies.encoders.tokens import token_step
 from talkies.features.excerpts import excerpts
 from talkies.features.word_vectors import unit_length
-from talkies.models.chunk_encoder.network import Head, SentenceEncoder
+from talkies.models.chunk_encoder.network import Head
 from talkies.models.chunk_encoder.predictor import ChunkedPredictor
 from talkies.models.chunk_encoder.torch_engine import TorchEngine
 from talkies.parallel import BATCH_SIZE
@@ -18,18 +19,18 @@ from talkies.parallel import BATCH_SIZE
 from .hardware import DEVICE, HAS_GPU, WHERE
 from .timing import call_seconds
 
-ENCODER, CHUNK_TOKENS = "sentence-transformers/all-MiniLM-L6-v2", 256
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+CHUNK_TOKENS = 256
 CHUNK_WORDS = 160  # nearly all of which fit that many tokens
 
 
 def run(options: Namespace) -> None:
     files = sorted(options.data.rglob("*.srt"))[: options.films or (None if HAS_GPU else 24)]
-    texts, precision = [read_file(file).text for file in files], choose_precision("auto", DEVICE)
-    encoder = SentenceEncoder(ENCODER)
-    tokenizer, chunking = tokenizer_and_chunking(encoder.model.tokenizer, None, CHUNK_TOKENS, "")
-    predictor = ChunkedPredictor(
-        tokenizer, chunking, TorchEngine(encoder, Head(encoder.width, 1, "mean"), DEVICE, precision)
-    )
+    texts = [read_file(file).text for file in files]
+    precision = choose_precision("auto", DEVICE)  # the fastest that the hardware has, for both sides
+    encoder = SentenceEncoder(ENCODER).place(Runtime(str(DEVICE), precision=precision))
+    tokenizer, chunking = encoder.tokenizer_and_chunking(CHUNK_TOKENS)
+    predictor = ChunkedPredictor(tokenizer, chunking, TorchEngine(encoder, Head(encoder.width, 1, "mean")))
     model = SentenceTransformer(ENCODER, device=str(DEVICE), model_kwargs={"dtype": AUTOCAST_TYPES.get(precision)})
     vectors = {}
 

@@ -16,12 +16,13 @@ ROUNDS = 2
 
 
 def run(options: Namespace) -> None:
-    model, paths = neural_run(options), {file.stem: file for file in options.data.rglob("*.srt")}
+    model = neural_run(options)
+    paths = {file.stem: file for file in options.data.rglob("*.srt")}
     rows = list(csv.DictReader((model / "test_predictions.csv").read_text("utf-8-sig").splitlines()))[: options.films]
     files = [paths[row["id"]] for row in rows]
     racers = {backend: Classifier(model, "cpu", backend) for backend in ("int8", "onnx", "torch")}
     racers["torch in bf16"] = Classifier(model, "cpu", "torch")
-    racers["torch in bf16"].predictor.engine.precision = "bf16"
+    racers["torch in bf16"].predictor.engine.encoder.precision = "bf16"
     seconds: dict[str, list[float]] = {name: [] for name in racers}
     answers = {}
     for _ in range(ROUNDS):
@@ -35,7 +36,8 @@ def run(options: Namespace) -> None:
     truth = label_matrix([row["true"].split("|") for row in rows], labels)
     for name, found in answers.items():
         scores = np.array([[answer.scores.get(label, 0) for label in labels] for answer in found])
-        best, quality = min(seconds[name]), summary(scores, scores > 0.5, truth)["map"]
+        best = min(seconds[name])
+        quality = summary(scores, scores > 0.5, truth)["map"]
         print(f"  {name:<44}{best:6.1f} s  {best / min(seconds['int8']):.2f}x the first; mAP {quality:.4f}", flush=True)
     command = [TALKIES, "classify", files[0], "--model", model, "--backend"]
     race("One film from a cold start", {name: [*command, name] for name in ("int8", "onnx", "torch")}, 3)

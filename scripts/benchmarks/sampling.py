@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from talkies.encoders.token_scorer import stacked
 from talkies.models.chunk_encoder.examples import SampledChunks
 from talkies.training import loop
+from talkies.training.batches import as_batch
 from talkies.training.objective import Batch, Objective
 from talkies.training.settings import TrainerSettings
 
 from .experiments import Experiment
 from .hardware import HAS_GPU, WHERE
 
-CPU_FILMS, CPU_EPOCHS = 520, 5  # with all films the peer takes hours on a CPU
+CPU_FILMS = 520  # with all films the peer takes hours on a CPU
+CPU_EPOCHS = 5
 
 
 @dataclass
@@ -30,9 +31,10 @@ class EveryChunk:
 
     def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
         """One film a pass, so that nothing is padded."""
-        [film], chunking = indices, replace(self.sampled.chunking, max_chunks=None)  # that is for validation
+        [film] = indices
+        chunking = replace(self.sampled.chunking, max_chunks=None)  # that is for validation
         windows = chunking.covering(self.sampled.documents[film])
-        return stacked(chunking, windows) | {"targets": self.sampled.targets[indices]}
+        return as_batch(**chunking.stack(windows), targets=self.sampled.targets[indices])
 
 
 def run(options: Namespace) -> None:
@@ -40,7 +42,8 @@ def run(options: Namespace) -> None:
     overrides = ["trainer.validate_every=1", "trainer.patience=null", "trainer.compile=false"]
     overrides += [] if HAS_GPU else [f"trainer.epochs={CPU_EPOCHS}", "model.max_chunks=48"]
     experiment = Experiment.named(name, options.data, *overrides, most_films=None if HAS_GPU else CPU_FILMS)
-    settings, peer = experiment.run.trainer, experiment.objective()
+    settings = experiment.run.trainer
+    peer = experiment.objective()
     peer.examples = EveryChunk(peer.examples, int(np.median(list(map(len, peer.examples.documents)))))
     curves = {
         # Its epochs are far shorter, so it gets half as many again.
@@ -59,11 +62,13 @@ def run(options: Namespace) -> None:
 
 def _curve(objective: Objective, settings: TrainerSettings) -> list[tuple[float, float]]:
     """Seconds of training so far, without those of validating, and the mAP after each epoch."""
-    curve, started = [], time.perf_counter()
+    curve = []
+    started = time.perf_counter()
 
     def validate(precision: str) -> dict[str, float]:
         nonlocal started
-        stopped, scores = time.perf_counter(), objective.validate(precision)
+        stopped = time.perf_counter()
+        scores = objective.validate(precision)
         curve.append((stopped - started, scores["map"]))
         started += time.perf_counter() - stopped
         return scores

@@ -1,4 +1,4 @@
-"""Choose the device and the precision, and predict on them."""
+"""Choose the device and the precision, and compute in them."""
 
 import logging
 import os
@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
-import numpy as np
 import torch
 from accelerate.utils.memory import should_reduce_batch_size
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..errors import TalkiesError
-from .chunks import Stacked
 from .cuda_faults import card_fault, driver_fault
 
 log = logging.getLogger(__name__)
@@ -68,7 +66,7 @@ def _warn_once(message: str) -> None:
 
 
 def choose_precision(wanted: str, device: torch.device) -> str:
-    """bf16 wherever the hardware has it; emulated, it is slower than fp32."""
+    """For training. `auto` is bf16 wherever the hardware has it; emulated, it is slower than fp32."""
     if wanted == "fp16" and device.type == "cpu":
         raise TalkiesError("fp16 needs a GPU. On a CPU choose bf16, fp32 or auto.")
     if wanted != "auto":
@@ -76,6 +74,13 @@ def choose_precision(wanted: str, device: torch.device) -> str:
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     return "bf16" if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() else "fp32"
+
+
+def inference_precision(wanted: str, device: torch.device) -> str:
+    """As for training, but `auto` keeps a CPU in fp32, so that scores do not depend on which CPU it is."""
+    if wanted == "auto" and device.type == "cpu":
+        return "fp32"
+    return choose_precision(wanted, device)
 
 
 def autocast(device: torch.device, precision: str) -> AbstractContextManager:
@@ -90,13 +95,8 @@ def safe_attention() -> AbstractContextManager:
 
 @contextmanager
 def inferring(device: torch.device, precision: str) -> Iterator[None]:
-    with torch.inference_mode(), autocast(device, choose_precision(precision, device)), safe_attention():
+    with torch.inference_mode(), autocast(device, precision), safe_attention():
         yield
-
-
-def batch_tokens(device: torch.device) -> int:
-    """For predicting. On a CPU the activations should stay in its cache."""
-    return 2048 if device.type == "cpu" else 32_768
 
 
 def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
@@ -106,17 +106,3 @@ def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
 
 def is_out_of_memory(error: Exception) -> bool:
     return isinstance(error, MemoryError | torch.OutOfMemoryError) or should_reduce_batch_size(error)
-
-
-def apply_to_batch(network: torch.nn.Module, batch: Stacked, device: torch.device) -> torch.Tensor:
-    """The network's output for input ids and their mask. A batch that does not fit is taken in halves."""
-    ids, mask = batch
-    try:
-        return network(*(to_device(torch.from_numpy(array), device) for array in batch if array is not None))
-    except (MemoryError, RuntimeError) as error:
-        if not is_out_of_memory(error):
-            raise
-        if len(ids) == 1:
-            raise TalkiesError("Out of memory on a single chunk. Free the device, or use the CPU.") from error
-    halves = np.array_split(np.arange(len(ids)), 2)
-    return torch.cat([apply_to_batch(network, (ids[h], None if mask is None else mask[h]), device) for h in halves])

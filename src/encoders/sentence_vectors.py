@@ -1,9 +1,9 @@
-"""Vectors from sentence-transformers models."""
+"""Vectors of texts and of words, from a sentence encoder that is loaded only when it is first used."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,62 +13,37 @@ from ..features.words import hash_words
 from .prefixes import text_prefix
 from .runtime import Runtime
 
+if TYPE_CHECKING:
+    from .encoder import SentenceEncoder
+
 _ENGLISH_WORDS = 30_000
 
 
 class SentenceVectors:
-    """torch is imported when the model is first used."""
-
     def __init__(self, name: str | Path, runtime: Runtime, prefix: str = "auto") -> None:
         self.name = name
         self.runtime = runtime
         self.prefix = text_prefix(prefix, name)
 
     @cached_property
-    def model(self) -> Any:
-        from sentence_transformers import SentenceTransformer
+    def encoder(self) -> "SentenceEncoder":
+        from .encoder import SentenceEncoder
 
-        from .devices import choose_device
-        from .loading import from_hub
-
-        model = from_hub(SentenceTransformer, self.name, device="cpu")
-        if self.prefix:  # as its default prompt, it is saved with the model
-            model.prompts["prefix"] = self.prefix
-            model.default_prompt_name = "prefix"
-        return model.to(choose_device(self.runtime.device)).eval()
-
-    @property
-    def prompt(self) -> str:
-        """What the model puts before each text: our prefix, or its own."""
-        return self.model.prompts.get(self.model.default_prompt_name) or ""
+        return SentenceEncoder(self.name, self.prefix).place(self.runtime)
 
     @cached_property
     def fingerprint(self) -> str:
         from .loading import weights_fingerprint
 
-        return fingerprint(weights_fingerprint(self.model), self.prompt, self.runtime.precision)
+        return fingerprint(weights_fingerprint(self.encoder), self.encoder.prefix, self.encoder.precision)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width], of length 1."""
-        from .devices import inferring
-
-        places = {text: i for i, text in enumerate(dict.fromkeys(texts))}  # "Yes." is said many times
-        with inferring(self.model.device, self.runtime.precision):
-            vectors = self._encode(list(places), 32 if self.model.device.type == "cpu" else 512)
-        return unit_length(vectors.float().cpu().numpy())[[places[text] for text in texts]]
-
-    def _encode(self, texts: list[str], batch_size: int) -> Any:
-        from .devices import is_out_of_memory
-
-        try:
-            return self.model.encode(texts, batch_size=batch_size, convert_to_tensor=True)
-        except (MemoryError, RuntimeError) as error:
-            if batch_size == 1 or not is_out_of_memory(error):
-                raise
-        return self._encode(texts, batch_size // 2)
+        rows = {text: i for i, text in enumerate(dict.fromkeys(texts))}  # "Yes." is said many times
+        return unit_length(self.encoder.embed(list(rows)))[[rows[text] for text in texts]]
 
     def save(self, folder: Path) -> None:
-        self.model.save(str(folder), create_model_card=False)
+        self.encoder.save(folder)
 
     def distilled(self, words: Sequence[str], width: int) -> np.ndarray:
         """Static embeddings, as model2vec makes them: each word encoded alone, then the principal components."""
@@ -91,6 +66,5 @@ class SentenceVectors:
 
         words = [word for word in top_n_list("en", _ENGLISH_WORDS) if word.isalpha()]
         weights = np.array([smoothing / (smoothing + word_frequency(word, "en")) for word in words])
-        return WordVectors.quantised(
-            hash_words(map(str.encode, words)), self.distilled(words, width) * weights[:, None]
-        )
+        vectors = self.distilled(words, width) * weights[:, None]
+        return WordVectors.quantised(hash_words(map(str.encode, words)), vectors)

@@ -15,12 +15,12 @@ from ..errors import TalkiesError
 from ..linear.calibration import logit, sigmoid
 from ..settings import Location
 from .boundary_networks.decoding import BoundaryProbs, Decoders
+from .distillation import predictor_for
 from .kinds import is_light, load_predictor
 from .problems.labels import LabelProblem
 from .problems.level import RatingProblem
 from .problems.segments import SegmentProblem
 from .protocols import Run, Runtime
-from .teaching import predictor_for
 
 _FILE = "blend.json"
 _SHARES = np.linspace(0, 1, 11)

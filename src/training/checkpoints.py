@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from ..errors import TalkiesError, check_format
 log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 2
+# Where older checkpoints have a token scorer's encoder, and a contrastively tuned one.
+_MOVED_WEIGHTS = {"network.encoder.": "network.model.", "encoder.": "encoder.model."}
 
 
 @dataclass
@@ -38,8 +41,9 @@ def save_checkpoint(
     scaler: torch.amp.GradScaler | None = None,
 ) -> None:
     tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
-    for index, state in optimizer.state_dict()["state"].items() if optimizer else ():
-        tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in state.items()}
+    if optimizer:
+        for index, state in optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in state.items()}
     metadata = {"format_version": str(FORMAT_VERSION), "progress": json.dumps(asdict(progress))}
     if scaler:
         metadata["scaler"] = json.dumps(scaler.state_dict())
@@ -80,7 +84,7 @@ def load_checkpoint(
                     weights[name] = file.get_tensor(key)
                 elif optimizer:
                     moments.setdefault(int(index[0]), {})[name] = file.get_tensor(key).clone()
-        network.load_state_dict(weights)
+        network.load_state_dict(_renamed(weights, network))
     except (OSError, SafetensorError, RuntimeError) as error:
         raise TalkiesError(f"Cannot load the checkpoint {path}: {str(error)[:300]}") from error
     if optimizer:
@@ -95,3 +99,12 @@ def load_checkpoint(
         log.warning("The texts differ from those that an older talkies read for %s. Going on with today's.", path)
         progress.data = data
     return progress
+
+
+def _renamed(weights: dict[str, torch.Tensor], network: torch.nn.Module) -> dict[str, torch.Tensor]:
+    names = set(network.state_dict())
+    for old, new in _MOVED_WEIGHTS.items():
+        renamed = {re.sub(f"^{re.escape(old)}", new, name): tensor for name, tensor in weights.items()}
+        if renamed.keys() == names:
+            return renamed
+    return weights

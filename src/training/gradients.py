@@ -50,7 +50,8 @@ class Backpropagation:
 
         Embed without gradients, differentiate the loss by the embeddings, and push that through each pass again.
         """
-        loss_of, device = self.objective.contrastive_loss, self.accelerator.device
+        loss_of = self.objective.contrastive_loss
+        device = self.accelerator.device
         assert loss_of
         targets = to_device(torch.cat(all_gather(torch.cat([batch["targets"] for batch in share.batches]))), device)
 

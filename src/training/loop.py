@@ -127,8 +127,11 @@ def _validate(objective: Objective, precision: str, progress: Progress, monitor:
     objective.network.train()
     monitor.validated(scores)
     improved = progress.best_score is None or scores["score"] > progress.best_score
-    progress.best_score = scores["score"] if improved else progress.best_score
-    progress.validations_since_best = 0 if improved else progress.validations_since_best + 1
+    if improved:
+        progress.best_score = scores["score"]
+        progress.validations_since_best = 0
+    else:
+        progress.validations_since_best += 1
     return improved
 
 

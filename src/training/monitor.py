@@ -44,13 +44,13 @@ class Monitor:
         self.bar.update()
 
     def flush(self, learning_rate: float) -> None:
-        losses, token_counts = zip(*all_gather((torch.stack(self.losses).mean().item(), self.n_tokens)), strict=True)
-        self.loss = sum(losses)
+        self.loss = sum(all_gather(torch.stack(self.losses).mean().item()))
+        n_tokens = sum(all_gather(self.n_tokens))
         if not math.isfinite(self.loss):
             raise TalkiesError(DIVERGED.format(step=self.progress.step, what="loss"))
         seconds = time.perf_counter() - self.since
-        speed = sum(token_counts) / seconds
-        self.progress.tokens += sum(token_counts)
+        speed = n_tokens / seconds
+        self.progress.tokens += n_tokens
         self.progress.train_seconds += seconds
         self.bar.set_postfix_str(f"loss {self.loss:.4f}, {speed:,.0f} tokens/s", refresh=False)
         self._write("train", {"loss": self.loss, "lr": learning_rate, "tokens_per_second": speed})

@@ -36,6 +36,18 @@ class Objective:
     contrastive_loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor] | None = None
 
 
+class WithLoss(torch.nn.Module):
+    """Makes an objective's network of one that gives outputs, by judging them against the batch's `targets`."""
+
+    def __init__(self, network: torch.nn.Module, loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]) -> None:
+        super().__init__()
+        self.network = network
+        self.loss = loss
+
+    def forward(self, targets: torch.Tensor, **inputs: torch.Tensor) -> torch.Tensor:
+        return self.loss(self.network(**inputs).float(), targets)
+
+
 @dataclass(frozen=True)
 class Schedule:
     """Which examples each step sees. It depends on the seed alone, not on how many processes share it."""
@@ -54,7 +66,7 @@ class Schedule:
         for step in range(first, end):
             epoch, place = divmod(step, self.steps_per_epoch)
             if place == 0 or step == first:
-                random = np.random.default_rng([self.seed, epoch])
-                order = np.resize(random.permutation(self.n_examples), shape)
-                seeds = random.integers(2**62, size=shape)
+                rng = np.random.default_rng([self.seed, epoch])
+                order = np.resize(rng.permutation(self.n_examples), shape)
+                seeds = rng.integers(2**62, size=shape)
             yield order[place], seeds[place]

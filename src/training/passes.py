@@ -52,7 +52,9 @@ class Passes:
         def prepare() -> Share | None:
             if (step := next(steps, None)) is None:
                 return None
-            indices, seeds = (part.reshape(n_processes(), -1)[process_index()] for part in step)
+            indices, seeds = step
+            indices = indices.reshape(n_processes(), -1)[process_index()]
+            seeds = seeds.reshape(n_processes(), -1)[process_index()]
             return Share(indices, seeds, self._cut(indices, seeds))
 
         with ThreadPoolExecutor(1) as thread:

@@ -11,7 +11,7 @@ def test_covering_reads_every_token_in_the_fewest_unpadded_chunks(n):
     windows = CHUNKING.covering(np.arange(n))
     assert set(np.concatenate(windows)) == set(range(n))
     assert len(windows) == -(-n // 8)
-    assert CHUNKING.stack(windows)[1] is None
+    assert "attention_mask" not in CHUNKING.stack(windows)
 
 
 @given(st.integers(8, 300), st.integers(1, 6), st.integers(0, 99))
@@ -22,7 +22,7 @@ def test_samples_are_full_length_and_spread_out(n, count, seed):
 
 
 def test_short_texts_are_padded_and_masked():
-    ids, mask = CHUNKING.stack([np.arange(3), np.arange(1)])
+    ids, mask = CHUNKING.stack([np.arange(3), np.arange(1)]).values()
     assert ids.tolist() == [[-1, 0, 1, 2, -2], [-1, 0, -2, -9, -9]]
     assert mask.tolist() == [[1, 1, 1, 1, 1], [1, 1, 1, 0, 0]]
 

@@ -6,9 +6,15 @@ from safetensors.torch import load_file
 from support import SAMPLE, TINY, TINY_ENCODER, WESTERN, metrics_of, train
 from talkies import Classifier
 from talkies.data.texts import PlainTexts
-from talkies.models.chunk_encoder import onnx_export
+from talkies.encoders.encoder import SentenceEncoder, TransformerEncoder
+from talkies.encoders.runtime import Runtime
+from talkies.encoders.token_scorer import TokenScorer
+from talkies.models.chunk_encoder import onnx_backends
 from talkies.models.chunk_encoder.losses import make_loss
 from talkies.models.chunk_encoder.network import Head
+from talkies.models.views.contrastive import _Pairs
+from talkies.training.checkpoints import Progress, load_checkpoint, save_checkpoint
+from talkies.training.objective import WithLoss
 
 TEXTS = PlainTexts([WESTERN * 9, "Kiss me.", "The police found the gun in the car."])
 
@@ -33,11 +39,46 @@ def test_pooling():
 
 
 def test_losses():
-    shares, one = np.array([0.2]), torch.ones(1, 1)
-    bce, weighted, asymmetric = (make_loss(name, shares) for name in ("bce", "weighted", "asymmetric"))
+    priors = np.array([0.2])
+    one = torch.ones(1, 1)
+    bce, weighted, asymmetric = (make_loss(name, priors) for name in ("bce", "weighted", "asymmetric"))
     assert weighted(one, one) == pytest.approx(4 * bce(one, one))
     assert asymmetric(one, one) == pytest.approx(bce(one, one))
     assert asymmetric(-4 * one, 0 * one) == 0 < asymmetric(one, 0 * one) < bce(one, 0 * one)
+
+
+@pytest.mark.parametrize(
+    "load", [TransformerEncoder, SentenceEncoder, lambda name: TokenScorer(name, 2, 16)], ids=["mean", "own", "tokens"]
+)
+def test_a_cpu_predicts_in_fp32_unless_told_otherwise(load, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    encoder = load(TINY_ENCODER)
+    _, chunking = encoder.tokenizer_and_chunking(16)
+    types = []
+    linear = next(module for module in encoder.modules() if isinstance(module, torch.nn.Linear))
+    linear.register_forward_hook(lambda module, inputs, output: types.append(output.dtype))
+    for precision in ("auto", "bf16", "fp32"):
+        encoder.place(Runtime("cpu", precision=precision)).predict(chunking, [np.arange(5, 9)])
+    assert types == [torch.float32, torch.bfloat16, torch.float32]
+
+
+@pytest.mark.parametrize("kind", ["token scorer", "contrastive"])
+def test_checkpoints_that_held_the_bare_encoder_still_load(tmp_path, kind):
+    if kind == "token scorer":
+        network = WithLoss(TokenScorer(TINY_ENCODER, 2, 16), torch.nn.functional.mse_loss)
+        pretrained = TransformerEncoder(TINY_ENCODER).model
+        scorer = torch.nn.ModuleDict({"encoder": pretrained, "head": network.network.head})
+        scorer.register_buffer("length", torch.tensor(16))
+        old = torch.nn.ModuleDict({"network": scorer})
+    else:
+        network = _Pairs(SentenceEncoder(TINY_ENCODER))
+        old = torch.nn.ModuleDict({"encoder": SentenceEncoder(TINY_ENCODER).model})
+    for weights in old.parameters():
+        torch.nn.init.normal_(weights)
+    save_checkpoint(tmp_path / "old.safetensors", old, Progress("data"))
+    load_checkpoint(tmp_path / "old.safetensors", network)
+    for loaded, saved in zip(network.parameters(), old.parameters(), strict=True):  # the optimiser's order
+        assert loaded.equal(saved)
 
 
 def test_frozen_layers_do_not_move(tmp_path):
@@ -59,7 +100,7 @@ def test_backends_agree_and_batching_does_not_matter(neural_run):
 
 
 def test_modernbert_trains_on_padded_batches_and_exports(tmp_path, monkeypatch):
-    monkeypatch.setattr(onnx_export, "_quantise_matrices", onnx_export._quantise_by_block)  # as the real one needs
+    monkeypatch.setattr(onnx_backends, "quantise_matrices", onnx_backends.quantise_by_block)  # as the real one needs
     tokenizer = transformers.AutoTokenizer.from_pretrained(TINY_ENCODER)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     special = dict.fromkeys(["pad_token_id", "bos_token_id", "eos_token_id", "cls_token_id", "sep_token_id"], 0)
@@ -79,7 +120,8 @@ def test_a_run_starts_from_an_earlier_one_with_other_labels(neural_run, tmp_path
     still = ["trainer.lr=0", "trainer.head_lr=0", "model.pooling=attention", "model.chunk_length=24"]
     run = train(tmp_path / "run", *TINY, f"data.path={tmp_path}", f"model.init_from={neural_run}", *still)
     before, after = (Classifier(folder, "cpu", "torch") for folder in (neural_run, run))
-    assert (before.labels[:2], after.labels[:3]) == (["Crime", "Romance"], ["Alien", "Crime", "Romance"])
+    assert before.labels[:2] == ["Crime", "Romance"]
+    assert after.labels[:3] == ["Alien", "Crime", "Romance"]
     np.testing.assert_allclose(
         after.predictor.predict(TEXTS)[:, 1:3], before.predictor.predict(TEXTS)[:, :2], atol=1e-5
     )

@@ -16,7 +16,7 @@ from safetensors import safe_open
 from support import stopped_after_first_checkpoint, write
 from talkies import Classifier, TalkiesError
 from talkies.encoders import devices
-from talkies.models.chunk_encoder.network import MeanOfTokens
+from talkies.encoders.encoder import TransformerEncoder
 from talkies.training import loop, speed
 
 CUDA = "trainer.device=cuda"
@@ -104,7 +104,7 @@ def test_passes_follow_the_free_memory_and_leave_the_result(inputs, tmp_path):
 
 def test_running_out_of_memory_is_retried_smaller_in_training_and_predicting(inputs, tmp_path, monkeypatch):
     overrides = [*inputs.overrides("genre_minilm"), CUDA, "trainer.precision=fp32"]
-    forward = MeanOfTokens.forward
+    forward = TransformerEncoder.forward
 
     def holding_four_chunks(self, input_ids, *args):
         if len(input_ids) > 4:
@@ -113,7 +113,7 @@ def test_running_out_of_memory_is_retried_smaller_in_training_and_predicting(inp
 
     with fake_gpu():
         roomy = train(tmp_path / "roomy", *overrides)
-        monkeypatch.setattr(MeanOfTokens, "forward", holding_four_chunks)
+        monkeypatch.setattr(TransformerEncoder, "forward", holding_four_chunks)
         tight = train(tmp_path / "tight", *overrides)
     assert "going on with 4 passes" in (tmp_path / "tight/train.log").read_text()
     assert final_loss(tight) == pytest.approx(final_loss(roomy), rel=1e-4)

@@ -18,17 +18,16 @@ from .decoding import BoundaryProbs, Decoders
 
 
 def marked_step(scorer: TokenScorer) -> Step:
-    tokenise = partial(_marked, scorer.tokenizer, scorer.marker)
+    tokenise = partial(_marked, scorer.fast_tokenizer, scorer.marker)
     columns = {"ids": "int32[]", "starts": "int32[]"}
-    return Step("marking", tokenise, columns, token_step(scorer.tokenizer).settings, parallel=False)
+    return Step("marking", tokenise, columns, token_step(scorer.fast_tokenizer).settings, parallel=False)
 
 
 def _marked(tokenizer: Tokenizer, marker: int, texts: list[str]) -> list[Row]:
     rows = []
     for text in texts:
-        units = [
-            [marker, *unit.ids] for unit in tokenizer.encode_batch_fast(text.split("\n"), add_special_tokens=False)
-        ]
+        encodings = tokenizer.encode_batch_fast(text.split("\n"), add_special_tokens=False)
+        units = [[marker, *encoding.ids] for encoding in encodings]
         starts = np.cumsum([0, *map(len, units[:-1])], dtype=np.int32)
         rows.append({"ids": np.array([id for unit in units for id in unit], np.int32), "starts": starts})
     return rows
@@ -42,14 +41,16 @@ class EncoderSegmenter:
 
     def gaps(self, texts: Texts) -> Iterator[BoundaryProbs]:
         for row in progress(texts.derive(marked_step(self.scorer)), "Predicting", unit="doc", leave=False):
-            yield BoundaryProbs(np.append(0, sigmoid(self._logits(row["ids"])[row["starts"][1:]])), self.decoders)
+            logits = self._logits(row["ids"])[row["starts"][1:]]  # [tokens] -> [units - 1]
+            yield BoundaryProbs(np.append(0, sigmoid(logits)), self.decoders)
 
     def _logits(self, ids: np.ndarray) -> np.ndarray:
         """Windows overlap by half, and each counts most at its middle, where it sees both sides."""
         size = min(self.scorer.chunking.body, len(ids))
         starts = [*range(0, len(ids) - size, max(size // 2, 1)), len(ids) - size]
         taper = np.minimum(np.arange(1, size + 1), np.arange(size, 0, -1))
-        sums, weights = np.zeros(len(ids)), np.zeros(len(ids))
+        sums = np.zeros(len(ids))
+        weights = np.zeros(len(ids))
         for start, scores in zip(starts, self.scorer.score([ids[s : s + size] for s in starts]), strict=True):
             sums[start : start + size] += taper * scores[:, 0]
             weights[start : start + size] += taper

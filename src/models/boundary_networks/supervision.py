@@ -1,6 +1,6 @@
 """What both learned segmenters train on: windows of units, their targets, and the loss."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,8 +31,10 @@ def targets_of(truth: Truth, start: int, end: int) -> np.ndarray:
 
 def boundary_loss(logits: Tensor, targets: Tensor) -> Tensor:
     losses = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets.clamp(min=0), reduction="none")
-    losses = losses * (targets != UNKNOWN)
-    return (losses[..., 0].sum() + losses[..., 1:].mean(-1).sum()) / (targets[..., 0] != UNKNOWN).sum().clamp(min=1)
+    is_known = targets != UNKNOWN
+    losses = losses * is_known  # [..., targets]
+    total = losses[..., 0].sum() + losses[..., 1:].mean(-1).sum()  # all the pauses weigh as much as the boundary
+    return total / is_known[..., 0].sum().clamp(min=1)
 
 
 def count_gaps(targets: Tensor) -> int:
@@ -41,8 +43,8 @@ def count_gaps(targets: Tensor) -> int:
 
 
 def starting_bias(truths: list[Truth]) -> Tensor:
-    share = (sum(len(truth.boundaries) for truth in truths) + 1) / (sum(truth.n_units for truth in truths) + 2)
-    return torch.tensor([share] + [0.3] * len(PAUSES)).logit()
+    prior = (sum(len(truth.boundaries) for truth in truths) + 1) / (sum(truth.n_units for truth in truths) + 2)
+    return torch.tensor([prior] + [0.3] * len(PAUSES)).logit()
 
 
 @dataclass
@@ -64,17 +66,12 @@ class Windows:
         return cls(np.repeat(np.arange(len(counts)), counts.astype(int)), key)
 
 
-def draw_window(size: int, window: int, random: np.random.Generator) -> tuple[int, int]:
+def draw_window(size: int, window: int, rng: np.random.Generator) -> tuple[int, int]:
     """Its start and end. The ends of the text are drawn about as often as its middle."""
-    start = int(np.clip(random.integers(-window // 2, max(size - window // 2, 1)), 0, max(size - window, 0)))
+    start = int(np.clip(rng.integers(-window // 2, max(size - window // 2, 1)), 0, max(size - window, 0)))
     return start, min(start + window, size)
 
 
-def validation(problem: SegmentProblem, predict: Callable[[], list[np.ndarray]]) -> Callable[[str], dict[str, float]]:
-    def validate(precision: str) -> dict[str, float]:
-        probs = predict()
-        return problem.validate([BoundaryProbs(each, Decoders()) for each in probs], None) | {
-            "loss": problem.loss(probs)
-        }
-
-    return validate
+def validation_scores(problem: SegmentProblem, probs: list[np.ndarray]) -> dict[str, float]:
+    answers = [BoundaryProbs(each, Decoders()) for each in probs]
+    return problem.validate(answers, None) | {"loss": problem.loss(probs)}

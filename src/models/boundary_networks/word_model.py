@@ -9,13 +9,14 @@ from torch.export import Dim
 
 from ...data.document import PARAGRAPH_MARK
 from ...data.texts import Row
+from ...encoders.chunks import Inputs
 from ...encoders.devices import inferring
+from ...encoders.onnx_export import quantise_by_tensor, quantised_graph
 from ...encoders.sentence_vectors import SentenceVectors
-from ...encoders.token_scorer import WithLoss
 from ...features.lines import BLOCKS, DISTINCT_TOKENS, LINES, hash_token
 from ...settings import Amount, Count, Location
-from ...training.objective import Batch, Objective
-from ..chunk_encoder.onnx_export import small_graph
+from ...training.batches import as_batch
+from ...training.objective import Batch, Objective, WithLoss
 from ..problems.segments import SegmentProblem
 from ..protocols import Run
 from ..training_run import train
@@ -29,12 +30,13 @@ from .supervision import (
     draw_window,
     starting_bias,
     targets_of,
-    validation,
+    validation_scores,
 )
 from .word_network import POOLINGS, WordNetwork
-from .word_predictor import UNKNOWN_WORD, Inputs, WordSegmenter, boundary_probs, network_inputs
+from .word_predictor import UNKNOWN_WORD, WordSegmenter, boundary_probs, network_inputs
 
-_UNIT_STEP, _TOKEN_STEP = 128, 2048
+_UNIT_STEP = 128
+_TOKEN_STEP = 2048
 _DRAW_LEVELS = 256
 
 
@@ -68,15 +70,19 @@ class WordModel:
         def forward(inputs: Inputs) -> np.ndarray:
             device = network.head.bias.device
             with inferring(device, "fp32"):
-                return network(**{n: torch.from_numpy(a).to(device) for n, a in inputs.items()}).float().cpu().numpy()
+                tensors = {name: tensor.to(device) for name, tensor in as_batch(**inputs).items()}
+                return network(**tensors).cpu().numpy()
 
-        validate = validation(problem, lambda: [boundary_probs(row, vocabulary, forward) for row in val_rows])
+        def validate(precision: str) -> dict[str, float]:
+            """In fp32 whatever training uses, since the export is made from that and never runs in a half precision."""
+            return validation_scores(problem, [boundary_probs(row, vocabulary, forward) for row in val_rows])
+
         examples = _Examples(self, problem, windows, vocabulary)
         train(Objective(WithLoss(network, boundary_loss), network.embeddings, examples, validate, count_gaps), run)
 
         inputs = examples.batch(np.zeros(2, int), np.arange(2))
         del inputs["targets"], inputs["dropout_mask"]
-        graph = small_graph(network.cpu().eval(), inputs, {0: Dim.AUTO})
+        graph = quantised_graph(network, inputs, {0: Dim.AUTO}, quantise_by_tensor)
         predictor = WordSegmenter(graph, vocabulary, Decoders())
         predictor.decoders = Decoders.tuned([gaps.strength for gaps in predictor.gaps(problem.val_texts)], problem)
         return predictor
@@ -90,8 +96,11 @@ class WordModel:
 
 class _Examples:
     def __init__(self, model: WordModel, problem: SegmentProblem, windows: Windows, vocabulary: np.ndarray) -> None:
-        self.model, self.windows, self.vocabulary = model, windows, vocabulary
-        self.rows, self.truths = list(problem.texts.derive(LINES)), problem.truths
+        self.model = model
+        self.windows = windows
+        self.vocabulary = vocabulary
+        self.rows = list(problem.texts.derive(LINES))
+        self.truths = problem.truths
         self.fingerprint = windows.fingerprint
         self.tokens_each = model.window * 2  # a pass costs a fraction of a transformer's
 
@@ -99,27 +108,33 @@ class _Examples:
         return len(self.windows.texts)
 
     def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
-        spans, targets, hidden, draws = [], [], [], []
+        spans = []
+        targets = []
+        dropped_words = []
+        dropout_draws = []
         for text, seed in zip(self.windows.texts[indices], seeds, strict=True):
-            random, row = np.random.default_rng(seed), self.rows[text]
-            start, end = draw_window(self.truths[text].n_units, self.model.window, random)
+            rng = np.random.default_rng(seed)
+            row = self.rows[text]
+            start, end = draw_window(self.truths[text].n_units, self.model.window, rng)
             spans.append((row, start, end))
             targets.append(targets_of(self.truths[text], start, end))
             looks = row["looks"][row["lengths"][:start].sum() : row["lengths"][:end].sum()]
             is_word = looks != looks[0]  # marks as common as the line break stay
-            hidden.append(is_word & (random.random(len(looks)) < self.model.word_dropout))
-            draws.append(random.integers(_DRAW_LEVELS, size=(end - start, POOLINGS * self.model.width), dtype=np.uint8))
-        filler = _filler(sum(map(len, targets)), sum(map(len, hidden)))
+            dropped_words.append(is_word & (rng.random(len(looks)) < self.model.word_dropout))
+            draws = rng.integers(_DRAW_LEVELS, size=(end - start, POOLINGS * self.model.width), dtype=np.uint8)
+            dropout_draws.append(draws)
+        filler = _filler(sum(map(len, targets)), sum(map(len, dropped_words)))
         spans.append((filler, 0, len(filler["lengths"])))
         targets.append(np.full((len(filler["lengths"]), N_TARGETS), UNKNOWN, np.float32))
-        hidden.append(np.zeros(len(filler["hashes"]), bool))
-        draws.append(np.zeros((len(filler["lengths"]), POOLINGS * self.model.width), np.uint8))
+        dropped_words.append(np.zeros(len(filler["hashes"]), bool))
+        dropout_draws.append(np.zeros((len(filler["lengths"]), POOLINGS * self.model.width), np.uint8))
         inputs = network_inputs(spans, self.vocabulary)
         # Drawn from each example's seed, so that dropout is the same in any pass, process and device.
-        dropped = min(round(self.model.dropout * _DRAW_LEVELS), _DRAW_LEVELS - 1)
-        inputs["dropout_mask"] = (np.concatenate(draws) >= dropped) * np.float32(1 / (1 - dropped / _DRAW_LEVELS))
-        inputs["input_ids"][np.concatenate(hidden)] = UNKNOWN_WORD
-        return {name: torch.from_numpy(a) for name, a in (inputs | {"targets": np.concatenate(targets)}).items()}
+        threshold = min(round(self.model.dropout * _DRAW_LEVELS), _DRAW_LEVELS - 1)
+        scale = np.float32(1 / (1 - threshold / _DRAW_LEVELS))
+        inputs["dropout_mask"] = (np.concatenate(dropout_draws) >= threshold) * scale
+        inputs["input_ids"][np.concatenate(dropped_words)] = UNKNOWN_WORD
+        return as_batch(**inputs, targets=np.concatenate(targets))
 
 
 def _filler(n_units: int, n_tokens: int) -> Row:

@@ -9,7 +9,8 @@ from .supervision import N_TARGETS
 
 POOLINGS = 4  # a unit is the sum of its phrases, and three phrases near its ends
 _DILATIONS = (1, 2, 4, 8, 16, 1, 3, 32)
-_TOPIC_WIDTH, _TOPIC_BLOCKS = 48, (1, 2, 4, 8, 16, 40)
+_TOPIC_WIDTH = 48
+_TOPIC_BLOCKS = (1, 2, 4, 8, 16, 40)
 
 
 def _neighbours(rows: Tensor, distance: int) -> tuple[Tensor, Tensor]:
@@ -31,7 +32,8 @@ class _Block(nn.Module):
     def __init__(self, width: int, dilation: int) -> None:
         super().__init__()
         self.dilation = dilation
-        self.norm, self.mix = nn.LayerNorm(width), nn.Linear(3 * width, 2 * width)
+        self.norm = nn.LayerNorm(width)
+        self.mix = nn.Linear(3 * width, 2 * width)
 
     def forward(self, units: Tensor, window: Tensor) -> Tensor:
         here = self.norm(units)
@@ -40,18 +42,17 @@ class _Block(nn.Module):
         return units + value * functional.silu(gate)
 
 
-def _topic_likeness(topics: Tensor, span: Tensor) -> Tensor:
+def _topic_cosines(topics: Tensor, span: Tensor) -> Tensor:
     """TextTiling's cosines at several block sizes, over learnt vectors: [units, width] -> [units, sizes]."""
     sums = functional.pad(topics.float().cumsum(0), (0, 0, 1, 0))
     here = torch.arange(topics.shape[0], device=topics.device)
-    sides = (
-        (
-            sums[:-1] - sums.index_select(0, (here - k).maximum(span[:, 0])),
-            sums.index_select(0, (here + k).minimum(span[:, 1])) - sums[:-1],
-        )
-        for k in _TOPIC_BLOCKS
-    )
-    return torch.stack([(a * b).sum(1) * ((a * a).sum(1) * (b * b).sum(1) + 0.1).rsqrt() for a, b in sides], 1)
+    cosines = []
+    for size in _TOPIC_BLOCKS:
+        before = sums[:-1] - sums.index_select(0, (here - size).maximum(span[:, 0]))
+        after = sums.index_select(0, (here + size).minimum(span[:, 1])) - sums[:-1]
+        dot = (before * after).sum(1)
+        cosines.append(dot * ((before * before).sum(1) * (after * after).sum(1) + 0.1).rsqrt())
+    return torch.stack(cosines, 1)
 
 
 class WordNetwork(nn.Module):
@@ -64,7 +65,8 @@ class WordNetwork(nn.Module):
         self.topic = nn.Linear(word_width + width, _TOPIC_WIDTH)
         self.gap = nn.Linear(len(BLOCKS) + 1 + len(_TOPIC_BLOCKS), width)
         self.blocks = nn.ModuleList(_Block(width, _DILATIONS[i % len(_DILATIONS)]) for i in range(layers))
-        self.norm, self.head = nn.LayerNorm(width), nn.Linear(width, N_TARGETS)
+        self.norm = nn.LayerNorm(width)
+        self.head = nn.Linear(width, N_TARGETS)
 
     def forward(
         self,
@@ -81,20 +83,21 @@ class WordNetwork(nn.Module):
         words = plain + self.embeddings(traits[:, 0]) + self.embeddings(traits[:, 1])
         window = span[:, 1:]  # its end tells one from another
         before, after = _neighbours_within(words, window.index_select(0, unit), 1)
-        phrases = self.phrases(torch.cat([before, words, after], 1)).relu()
+        phrases = self.phrases(torch.cat([before, words, after], 1)).relu()  # [tokens, width]
 
         def pooled(rows: Tensor) -> Tensor:
             """[tokens, width] -> [units, width]"""
             sums = rows.new_zeros((edges.shape[0], rows.shape[1])).index_add(0, unit, rows)
             return sums * (-0.5 * gaps[:, :1]).exp()
 
-        whole, gist = pooled(phrases), pooled(plain * phrases[:, :1].sigmoid())
-        ends = phrases.index_select(0, edges.flatten()).reshape(edges.shape[0], -1)
-        likeness = _topic_likeness(self.topic(torch.cat([gist, whole], 1)), span)
+        whole = pooled(phrases)
+        gist = pooled(plain * phrases[:, :1].sigmoid())
+        ends = phrases.index_select(0, edges.flatten()).reshape(edges.shape[0], -1)  # [units, 3 * width]
+        cosines = _topic_cosines(self.topic(torch.cat([gist, whole], 1)), span)
         poolings = torch.cat([whole, ends], 1)
         if dropout_mask is not None:
             poolings = poolings * dropout_mask
-        units = self.unit(poolings) + self.gap(torch.cat([gaps, 3 * likeness], 1))
+        units = self.unit(poolings) + self.gap(torch.cat([gaps, 3 * cosines], 1))
         for block in self.blocks:
             units = block(units, window)
-        return self.head(self.norm(units))
+        return self.head(self.norm(units))  # [units, targets]

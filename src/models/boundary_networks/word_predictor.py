@@ -8,16 +8,16 @@ import numpy as np
 
 from ...data.lookup import look_up
 from ...data.texts import Row, Texts
+from ...encoders.chunks import Inputs
+from ...encoders.onnx_runner import OnnxRunner
 from ...features.lines import BLOCKS, LINES, N_LOOKS, N_REPEATS
 from ...linear.calibration import sigmoid
-from ..chunk_encoder.onnx_engine import one_thread_session
 from ..protocols import Runtime
 from .decoding import BoundaryProbs, Decoders
 
 UNKNOWN_WORD = N_REPEATS + N_LOOKS  # one table holds the vectors of the traits, of this, and then of the words
-_PIECE, _MARGIN = 4096, 256  # units read at once, and shared with the next piece
-
-Inputs = dict[str, np.ndarray]
+_PIECE = 4096  # units read at once
+_MARGIN = 256  # units shared with the next piece
 
 
 def network_inputs(windows: Sequence[tuple[Row, int, int]], vocabulary: np.ndarray) -> Inputs:
@@ -31,27 +31,27 @@ def network_inputs(windows: Sequence[tuple[Row, int, int]], vocabulary: np.ndarr
         parts["cohesion"].append(row["cohesion"].reshape(-1, len(BLOCKS))[start:end])
     hashes, repeats, looks, lengths, cohesion = map(np.concatenate, parts.values())
     places, known = look_up(vocabulary, hashes)
-    last = np.cumsum(lengths, dtype=np.int64) - 1
-    firsts = last - lengths + 1
+    lasts = np.cumsum(lengths, dtype=np.int64) - 1
+    firsts = lasts - lengths + 1
+    edges = [np.minimum(firsts + 1, lasts), np.minimum(firsts + 3, lasts), np.maximum(lasts - 1, firsts)]
     sizes = np.array([end - start for _, start, end in windows], np.int64)
     ends = np.cumsum(sizes)
     return {
         "input_ids": UNKNOWN_WORD + (places + 1) * known,
         "traits": np.stack([repeats, looks.astype(np.int64) + N_REPEATS], 1),
         "unit": np.repeat(np.arange(len(lengths)), lengths),
-        "edges": np.stack(
-            [np.minimum(firsts + 1, last), np.minimum(firsts + 3, last), np.maximum(last - 1, firsts)], 1
-        ),
+        "edges": np.stack(edges, 1),
         "gaps": np.column_stack([np.log(lengths), cohesion]).astype(np.float32),
         "span": np.repeat(np.stack([ends - sizes, ends], 1), sizes, 0),  # of the window that each unit is in
     }
 
 
 def boundary_probs(row: Row, vocabulary: np.ndarray, network: Callable[[Inputs], np.ndarray]) -> np.ndarray:
-    n, pieces = len(row["lengths"]), []
-    for start in range(0, n, _PIECE):
+    n_units = len(row["lengths"])
+    pieces = []
+    for start in range(0, n_units, _PIECE):
         first = max(start - _MARGIN, 0)
-        logits = network(network_inputs([(row, first, min(start + _PIECE + _MARGIN, n))], vocabulary))
+        logits = network(network_inputs([(row, first, min(start + _PIECE + _MARGIN, n_units))], vocabulary))
         pieces.append(logits[start - first :][:_PIECE, 0])
     return np.append(0, sigmoid(np.concatenate(pieces))[1:])
 
@@ -65,13 +65,11 @@ class WordSegmenter:
     light = True
 
     def __post_init__(self) -> None:
-        self.session = one_thread_session(self.graph)
+        self.network = OnnxRunner(self.graph)
 
     def gaps(self, texts: Texts) -> Iterator[BoundaryProbs]:
         for row in texts.derive(LINES):
-            yield BoundaryProbs(
-                boundary_probs(row, self.vocabulary, lambda x: self.session.run(None, x)[0]), self.decoders
-            )
+            yield BoundaryProbs(boundary_probs(row, self.vocabulary, self.network), self.decoders)
 
     def save(self, folder: Path) -> None:
         (folder / "network.onnx").write_bytes(self.graph)
@@ -80,6 +78,5 @@ class WordSegmenter:
 
 
 def load(folder: Path, runtime: Runtime) -> WordSegmenter:
-    return WordSegmenter(
-        (folder / "network.onnx").read_bytes(), np.load(folder / "vocabulary.npy"), Decoders.load(folder)
-    )
+    graph = (folder / "network.onnx").read_bytes()
+    return WordSegmenter(graph, np.load(folder / "vocabulary.npy"), Decoders.load(folder))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 
 from ...data.texts import Row
 from ...encoders.chunks import Chunking
+from ...training.batches import as_batch
 from ...training.objective import Batch
 
 
@@ -15,7 +15,9 @@ class SampledChunks:
         self, rows: Sequence[Row], targets: np.ndarray, chunking: Chunking, chunks_each: int, fingerprint: str
     ) -> None:
         self.documents = [row["ids"] for row in rows]  # views into the cache file
-        self.targets, self.chunking, self.fingerprint = torch.tensor(targets).float(), chunking, fingerprint
+        self.targets = targets.astype(np.float32)
+        self.chunking = chunking
+        self.fingerprint = fingerprint
         typical = int(np.median([len(ids[: chunking.max_tokens]) for ids in self.documents]))
         # More chunks than a typical text has would only repeat it.
         self.chunks_each = min(chunks_each, max(-(-typical // chunking.body), 1))
@@ -30,6 +32,4 @@ class SampledChunks:
             for index, seed in zip(indices, seeds, strict=True)
             for window in self.chunking.sampled(self.documents[index], self.chunks_each, np.random.default_rng(seed))
         ]
-        ids, mask = self.chunking.stack(windows)  # [texts * chunks, tokens]
-        batch = {"input_ids": torch.from_numpy(ids), "targets": self.targets[indices]}
-        return batch if mask is None else batch | {"attention_mask": torch.from_numpy(mask)}
+        return as_batch(**self.chunking.stack(windows), targets=self.targets[indices])  # ids: [texts * chunks, tokens]

@@ -10,21 +10,22 @@ from tokenizers import Tokenizer
 
 from ...data.fingerprints import fingerprint
 from ...encoders.chunks import Chunking
+from ...encoders.encoder import TransformerEncoder
 from ...encoders.loading import freeze_lower_layers
-from ...encoders.tokenising import tokenizer_and_chunking
 from ...encoders.tokens import token_step
 from ...errors import TalkiesError
+from ...linear.calibration import smoothed_priors
 from ...processes import all_gather, n_processes, process_index
 from ...settings import Amount, Count, Location
 from ...training.objective import Objective
+from ..distillation import soft_targets
 from ..problems.labels import LabelProblem
 from ..protocols import EarlierRun, Run
-from ..teaching import soft_targets
 from ..training_run import train
 from .examples import SampledChunks
 from .fitted import FittedEncoder, onnx_examples
-from .losses import make_loss, smoothed_shares
-from .network import ChunkClassifier, ExtraTargets, Head, MeanOfTokens
+from .losses import make_loss
+from .network import ChunkClassifier, ExtraTargets, Head
 from .predictor import ChunkedPredictor
 from .torch_engine import TorchEngine
 
@@ -57,8 +58,8 @@ class FinetunedEncoder:
         network, tokenizer, chunking = self.build(problem, run)
         train(self.objective(problem, run, network, tokenizer, chunking), run)
         examples = onnx_examples(problem.val_texts, tokenizer) if self.onnx else []
-        engine = TorchEngine.for_inference(network.encoder, network.head, run.trainer.runtime)
-        return FittedEncoder(tokenizer, chunking, engine, run, examples, network.encoder.model.config.text_prefix)
+        engine = TorchEngine(network.encoder.place(run.trainer.runtime), network.head)
+        return FittedEncoder(tokenizer, chunking, engine, run, examples)
 
     def build(self, problem: LabelProblem, run: Run) -> tuple[ChunkClassifier, Tokenizer, Chunking]:
         if self.chunks_per_text < 1:
@@ -68,45 +69,41 @@ class FinetunedEncoder:
         if earlier and earlier.kind != ChunkedPredictor.kind:
             raise TalkiesError(f"model.init_from needs a neural run, and {self.init_from} is {earlier.kind}.")
         source = earlier.folder / "encoder" if earlier else self.encoder
-        encoder = MeanOfTokens(source, self.dropout, self.layers, self.prefix)
-        positions = getattr(encoder.model.config, "max_position_embeddings", None)
-        tokenizer, chunking = tokenizer_and_chunking(
-            encoder.tokenizer,
-            positions,
-            self.chunk_length,
-            encoder.model.config.text_prefix,
-            self.max_tokens,
-            self.max_chunks,
-        )
+        encoder = TransformerEncoder(source, self.prefix, self.dropout, self.layers)
+        tokenizer, chunking = encoder.tokenizer_and_chunking(self.chunk_length, self.max_tokens, self.max_chunks)
         if self.frozen_layers is not None:
             freeze_lower_layers(encoder.model, self.frozen_layers)
 
-        shares = smoothed_shares(problem.truth)
-        head = Head(encoder.width, len(shares), self.pooling)
+        priors = smoothed_priors(problem.truth)
+        head = Head(encoder.width, len(priors), self.pooling)
         # Start at the loss's best constant answer, so that the first steps are not spent on finding it.
-        head.linear.bias.data = torch.tensor(shares).float().logit() * (self.loss == "bce")
+        if self.loss == "bce":
+            head.linear.bias.data = torch.tensor(priors).float().logit()
+        else:
+            torch.nn.init.zeros_(head.linear.bias)
         if earlier:
             _copy_shared_labels(head, problem.labels, earlier)
         extra = None
         if problem.extra_labels and self.extra_weight:
             extra = ExtraTargets(encoder.width, problem.extra_truth, self.extra_weight)
-        return ChunkClassifier(encoder, head, make_loss(self.loss, shares), extra), tokenizer, chunking
+        return ChunkClassifier(encoder, head, make_loss(self.loss, priors), extra), tokenizer, chunking
 
     def objective(
         self, problem: LabelProblem, run: Run, network: ChunkClassifier, tokenizer: Tokenizer, chunking: Chunking
     ) -> Objective:
-        val_texts = problem.val_texts
+        val_rows = np.array_split(np.arange(len(problem.val_texts)), n_processes())[process_index()]
+        own_val_texts = problem.val_texts.select(val_rows)
 
         def validate(precision: str) -> dict[str, float]:
-            shares = np.array_split(np.arange(len(val_texts)), n_processes())
-            mine = val_texts.select(shares[process_index()])
-            engine = TorchEngine(network.encoder, network.head, network.head.linear.weight.device, precision)
-            probabilities = ChunkedPredictor(tokenizer, chunking, engine).predict(mine)
-            return problem.validate(np.array([row for share in all_gather(probabilities) for row in share]))
+            network.encoder.precision = precision
+            predictor = ChunkedPredictor(tokenizer, chunking, TorchEngine(network.encoder, network.head))
+            probs_by_process = all_gather(predictor.predict(own_val_texts))
+            return problem.validate(np.array([row for probs in probs_by_process for row in probs]))
 
         rows = problem.texts.derive(token_step(tokenizer))
         targets = soft_targets(problem, run, self.teacher, self.teacher_weight)
-        targets = np.hstack([targets, problem.extra_truth]) if network.extra else targets
+        if network.extra:
+            targets = np.hstack([targets, problem.extra_truth])
         examples = SampledChunks(rows, targets, chunking, self.chunks_per_text, _fingerprint(problem))
         return Objective(network, network.encoder.model, examples, validate)
 
@@ -119,8 +116,9 @@ def _fingerprint(problem: LabelProblem) -> str:
 def _copy_shared_labels(head: Head, labels: list[str], earlier: EarlierRun) -> None:
     saved = load_file(earlier.folder / "head.safetensors")
     shared = [label for label in labels if label in earlier.labels]
-    here, there = [labels.index(label) for label in shared], [earlier.labels.index(label) for label in shared]
+    rows = [labels.index(label) for label in shared]
+    saved_rows = [earlier.labels.index(label) for label in shared]
     for name, weights in head.named_parameters():
         if name in saved:
-            weights[here] = saved[name][there]
+            weights[rows] = saved[name][saved_rows]
     log.info("Starting from an earlier run, which had %d of these %d labels.", len(shared), len(labels))

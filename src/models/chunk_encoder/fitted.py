@@ -28,14 +28,13 @@ class FittedEncoder(ChunkedPredictor):
 
     run: Run
     onnx_examples: Sequence[Row]  # empty for no ONNX
-    text_prefix: str
 
     def publish(self, folder: Path, calibration: tuple[float, float]) -> None:
         """Add to the saved model what other libraries need. They get the calibration folded into the head."""
         assert isinstance(self.engine, TorchEngine)
-        add_modules(folder, self.engine, self.chunking.length, self.text_prefix, calibration)
+        add_modules(folder, self.engine, self.chunking.length, calibration)
         self.run.notes["portable"] = {"pooling": self.engine.head.pooling}
         if self.onnx_examples:
-            from .onnx_export import add_onnx
+            from .onnx_backends import add_onnx
 
             self.run.notes["onnx_difference"] = add_onnx(folder, self.onnx_examples, calibration)

@@ -6,16 +6,15 @@ import numpy as np
 import torch
 
 from ...data.texts import Row, Step, Texts
+from ...encoders.encoder import SentenceEncoder
 from ...encoders.loading import weights_fingerprint
-from ...encoders.prefixes import text_prefix
-from ...encoders.tokenising import tokenizer_and_chunking
 from ...encoders.tokens import token_step
 from ...linear.logistic import fit_logistic
 from ...settings import Amount, Count, Location
 from ..problems.labels import LabelProblem
 from ..protocols import Run
 from .fitted import FittedEncoder, onnx_examples
-from .network import Head, SentenceEncoder
+from .network import Head
 from .torch_engine import TorchEngine
 
 
@@ -50,27 +49,20 @@ class FrozenEncoder:
     prefix: str = ""
 
     def fit(self, problem: LabelProblem, run: Run) -> FittedEncoder:
-        encoder = SentenceEncoder(self.encoder)
-        prefix = text_prefix(self.prefix, self.encoder)
-        if self.prefix == "auto" and not prefix:
-            prefix = encoder.model.prompts.get(encoder.model.default_prompt_name) or ""
-        tokenizer, chunking = tokenizer_and_chunking(
-            encoder.model.tokenizer,
-            encoder.model.max_seq_length,
-            self.chunk_length,
-            prefix,
-            self.max_tokens,
-            self.max_chunks,
-        )
+        encoder = SentenceEncoder(self.encoder, self.prefix)
+        if not self.prefix:
+            encoder.prefix = ""  # not even the model's own prompt
+        tokenizer, chunking = encoder.tokenizer_and_chunking(self.chunk_length, self.max_tokens, self.max_chunks)
         head = Head(encoder.width, len(problem.labels), "mean")
-        engine = TorchEngine.for_inference(encoder, head, run.trainer.runtime)
+        engine = TorchEngine(encoder.place(run.trainer.runtime), head)
         examples = onnx_examples(problem.texts, tokenizer) if self.onnx else []
-        key = f"{weights_fingerprint(encoder)} {engine.precision}"
-        predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, prefix, key)
+        key = f"{weights_fingerprint(encoder)} {encoder.precision}"
+        predictor = _FrozenPredictor(tokenizer, chunking, engine, run, examples, key)
 
-        vectors = predictor.embed(problem.texts)
-        centre, spread = vectors.mean(0), vectors.std(0) + 1e-6
-        slopes, bias = fit_logistic((vectors - centre) / spread, problem.truth, self.c, self.balanced)
-        slopes /= spread[:, None]  # folds the standardising into the head
-        head.linear.load_state_dict({"weight": torch.tensor(slopes.T), "bias": torch.tensor(bias - centre @ slopes)})
+        vectors = predictor.embed(problem.texts)  # [texts, width]
+        mean = vectors.mean(0)
+        std = vectors.std(0) + 1e-6
+        weights, bias = fit_logistic((vectors - mean) / std, problem.truth, self.c, self.balanced)
+        weights /= std[:, None]  # folds the standardising into the head
+        head.linear.load_state_dict({"weight": torch.tensor(weights.T), "bias": torch.tensor(bias - mean @ weights)})
         return predictor

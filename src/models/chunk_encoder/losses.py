@@ -9,23 +9,26 @@ from ...errors import check_choice
 
 
 class AsymmetricLoss(nn.Module):
-    """Ridnik et al. (2021): easy negatives, which are most of the targets, count for little or nothing."""
+    """Ridnik et al. (2021), "Asymmetric Loss For Multi-Label Classification", with gamma_pos = 0.
 
-    focus, margin = 4.0, 0.05
+    loss = -y log(p) - (1 - y) p_m^gamma_neg log(1 - p_m), where p_m = max(p - clip, 0)
+
+    Easy negatives, which are most of the targets, count for little or nothing.
+    """
+
+    gamma_neg = 4.0
+    clip = 0.05
 
     def forward(self, logits: Tensor, targets: Tensor) -> Tensor:
-        wrong = (logits.sigmoid() - self.margin).clamp(min=0)
-        if_absent = wrong**self.focus * torch.log1p(-wrong)
-        return -(targets * functional.logsigmoid(logits) + (1 - targets) * if_absent).mean()
+        shifted_probs = (logits.sigmoid() - self.clip).clamp(min=0)
+        negative_term = shifted_probs**self.gamma_neg * torch.log1p(-shifted_probs)
+        return -(targets * functional.logsigmoid(logits) + (1 - targets) * negative_term).mean()
 
 
-def smoothed_shares(truth: np.ndarray) -> np.ndarray:
-    """How common each label is, never quite 0 or 1."""
-    return (truth.sum(0) + 0.5) / (len(truth) + 1)
-
-
-def make_loss(name: str, shares: np.ndarray) -> nn.Module:
+def make_loss(name: str, priors: np.ndarray) -> nn.Module:
     check_choice("model.loss", name, ["bce", "weighted", "asymmetric"])
     if name == "asymmetric":
         return AsymmetricLoss()
-    return nn.BCEWithLogitsLoss(pos_weight=torch.tensor((1 - shares) / shares).float() if name == "weighted" else None)
+    if name == "weighted":
+        return nn.BCEWithLogitsLoss(pos_weight=torch.tensor((1 - priors) / priors).float())
+    return nn.BCEWithLogitsLoss()

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Protocol
@@ -11,22 +11,20 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ...data.texts import Row, Texts
-from ...encoders.chunks import Chunking, Stacked
+from ...encoders.chunks import Chunking
 from ...encoders.tokens import token_step
 from ...errors import TalkiesError, check_choice
 from ...progress import progress
 from ..protocols import Runtime
+from .onnx_engine import ENCODER_FILES, OnnxEngine
 
 BACKENDS = ("auto", "torch", "onnx", "int8")
-ONNX_FILES = {"onnx": "encoder.onnx", "int8": "encoder.int8.onnx"}
 _TOKENS_AT_ONCE = 2**19
 
 
 class Engine(Protocol):
-    batch_tokens: int
-
-    def encode(self, batches: Iterable[Stacked]) -> np.ndarray:
-        """[chunks, width], for the chunks of all batches in order."""
+    def encode(self, chunking: Chunking, windows: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """A vector [width] for each window of ids."""
 
     def classify(self, vectors: np.ndarray) -> np.ndarray:
         """One document's [chunks, width] -> probabilities [labels]"""
@@ -57,15 +55,14 @@ class ChunkedPredictor:
             n_tokens += sum(map(len, waiting[-1]))
             if n_tokens >= _TOKENS_AT_ONCE:
                 yield from self._encode(waiting)
-                waiting, n_tokens = [], 0
+                waiting = []
+                n_tokens = 0
         if waiting:
             yield from self._encode(waiting)
 
     def _encode(self, documents: list[list[np.ndarray]]) -> list[np.ndarray]:
         windows = [window for document in documents for window in document]
-        batches = self.chunking.batches(windows, self.engine.batch_tokens)
-        vectors = self.engine.encode(self.chunking.stack([windows[i] for i in batch]) for batch in batches)
-        vectors = vectors[np.argsort(np.concatenate(batches))]
+        vectors = np.stack(self.engine.encode(self.chunking, windows))
         return np.split(vectors, np.cumsum([len(document) for document in documents])[:-1])
 
     def save(self, folder: Path) -> None:
@@ -83,7 +80,8 @@ def load(folder: Path, runtime: Runtime) -> ChunkedPredictor:
 def _load_engine(folder: Path, runtime: Runtime) -> Engine:
     """torch on a GPU; on a CPU ONNX Runtime, which starts and runs faster, unless bf16 is asked for."""
     check_choice("backend", runtime.backend, BACKENDS)
-    backend, device = runtime.backend, runtime.device
+    backend = runtime.backend
+    device = runtime.device
     if backend == "auto":
         if device == "auto" and not _may_have_gpu():
             device = "cpu"
@@ -92,18 +90,16 @@ def _load_engine(folder: Path, runtime: Runtime) -> Engine:
 
             device = str(choose_device(device))
         exact_on_cpu = device == "cpu" and runtime.precision in {"auto", "fp32"}
-        backend = "onnx" if exact_on_cpu and (folder / ONNX_FILES["onnx"]).exists() else "torch"
+        backend = "onnx" if exact_on_cpu and (folder / ENCODER_FILES["onnx"]).exists() else "torch"
     if backend == "torch":
         from .torch_engine import TorchEngine
 
         return TorchEngine.load(folder, replace(runtime, device=device))
     if device not in {"auto", "cpu"}:
         raise TalkiesError(f"The {backend} backend runs on the CPU only.")
-    if not (folder / ONNX_FILES[backend]).exists():
+    if not (folder / ENCODER_FILES[backend]).exists():
         raise TalkiesError(f"This export has no {backend} model; its README.md lists what it has.")
-    from .onnx_engine import OnnxEngine
-
-    return OnnxEngine(folder, ONNX_FILES[backend])
+    return OnnxEngine(folder, backend)
 
 
 def _may_have_gpu() -> bool:

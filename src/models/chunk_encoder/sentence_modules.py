@@ -6,16 +6,14 @@ from typing import Any
 
 from safetensors.torch import save_file
 
-from .network import MeanOfTokens
+from ...encoders.encoder import TransformerEncoder
 from .torch_engine import TorchEngine
 
 
-def add_modules(
-    folder: Path, engine: TorchEngine, chunk_length: int, text_prefix: str, calibration: tuple[float, float]
-) -> None:
+def add_modules(folder: Path, engine: TorchEngine, chunk_length: int, calibration: tuple[float, float]) -> None:
     """`folder` is the export's model. The files are written as JSON, since importing the library takes seconds."""
-    if isinstance(engine.encoder, MeanOfTokens):
-        modules = _mean_of_tokens(folder, engine.encoder, chunk_length)
+    if isinstance(engine.encoder, TransformerEncoder):
+        modules = _mean_pooling(folder, engine.encoder, chunk_length)
     else:
         own = json.loads((folder / "encoder/modules.json").read_text())
         modules = [(module["type"], Path("encoder", module["path"])) for module in own]
@@ -25,11 +23,12 @@ def add_modules(
         for i, (kind, path) in enumerate(modules)
     ]
     _write_json(folder.parent / "modules.json", listed)
-    prompts = {"prompts": {"prefix": text_prefix}, "default_prompt_name": "prefix"} if text_prefix else {}
+    prefix = engine.encoder.prefix
+    prompts = {"prompts": {"prefix": prefix}, "default_prompt_name": "prefix"} if prefix else {}
     _write_json(folder.parent / "config_sentence_transformers.json", {"model_type": "SentenceTransformer", **prompts})
 
 
-def _mean_of_tokens(folder: Path, encoder: MeanOfTokens, chunk_length: int) -> list[tuple[str, Path]]:
+def _mean_pooling(folder: Path, encoder: TransformerEncoder, chunk_length: int) -> list[tuple[str, Path]]:
     settings: dict[str, Any] = {"max_seq_length": chunk_length}
     if hasattr(encoder.model, "pooler"):  # it was left out
         settings["model_args"] = {"add_pooling_layer": False}

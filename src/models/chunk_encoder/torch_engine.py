@@ -1,7 +1,7 @@
 """Run the network with torch, and keep it in an export."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,56 +9,39 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from ...encoders.chunks import Stacked
-from ...encoders.devices import apply_to_batch, batch_tokens, choose_device, choose_precision, inferring
+from ...encoders.chunks import Chunking
+from ...encoders.encoder import Encoder, SentenceEncoder, TransformerEncoder
 from ...encoders.runtime import Runtime
-from .network import Head, MeanOfTokens, SentenceEncoder
-
-_ENCODERS = {encoder.library: encoder for encoder in (MeanOfTokens, SentenceEncoder)}
+from .network import Head
 
 
 @dataclass
 class TorchEngine:
-    encoder: MeanOfTokens | SentenceEncoder
+    encoder: Encoder
     head: Head
-    device: torch.device
-    precision: str
 
     def __post_init__(self) -> None:
-        self.batch_tokens = batch_tokens(self.device)
-        self.encoder.to(self.device).eval()
-        self.head.to(self.device)
+        self.head.to(self.encoder.device)
 
-    @classmethod
-    def for_inference(cls, encoder: MeanOfTokens | SentenceEncoder, head: Head, runtime: Runtime) -> "TorchEngine":
-        """Unless told otherwise a CPU stays in fp32, so that scores do not depend on which CPU it is."""
-        device = choose_device(runtime.device)
-        if runtime.precision == "auto" and device.type == "cpu":
-            return cls(encoder, head, device, "fp32")
-        return cls(encoder, head, device, choose_precision(runtime.precision, device))
-
-    def encode(self, batches: Iterable[Stacked]) -> np.ndarray:
-        """Nothing is read back until the end, so a GPU works on one batch while the next is made."""
-        with inferring(self.device, self.precision):
-            vectors = [apply_to_batch(self.encoder, batch, self.device) for batch in batches]
-            return torch.cat(vectors).cpu().numpy()
+    def encode(self, chunking: Chunking, windows: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return self.encoder.predict(chunking, windows)
 
     @torch.inference_mode()
     def classify(self, vectors: np.ndarray) -> np.ndarray:
-        return self.head(torch.tensor(vectors, device=self.device)).sigmoid().cpu().numpy()
+        return self.head(torch.tensor(vectors, device=self.encoder.device)).sigmoid().cpu().numpy()
 
     def save(self, folder: Path) -> None:
         self.encoder.save(folder / "encoder")
         save_file(self.head.state_dict(), folder / "head.safetensors")
-        (folder / "network.json").write_text(
-            json.dumps({"library": self.encoder.library, "pooling": self.head.pooling})
-        )
+        settings = {"library": self.encoder.library, "pooling": self.head.pooling}
+        (folder / "network.json").write_text(json.dumps(settings))
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> "TorchEngine":
-        network = json.loads((folder / "network.json").read_text())
-        encoder = _ENCODERS[network["library"]](folder / "encoder")
+        settings = json.loads((folder / "network.json").read_text())
+        encoder_class = SentenceEncoder if settings["library"] == SentenceEncoder.library else TransformerEncoder
         weights = load_file(folder / "head.safetensors")
-        head = Head(encoder.width, len(weights["linear.bias"]), network["pooling"])
+        n_labels, width = weights["linear.weight"].shape
+        head = Head(width, n_labels, settings["pooling"])
         head.load_state_dict(weights)
-        return cls.for_inference(encoder, head, runtime)
+        return cls(encoder_class(folder / "encoder").place(runtime), head)

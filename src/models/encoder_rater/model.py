@@ -13,10 +13,11 @@ from torch.export import Dim
 from ...data.fingerprints import fingerprint
 from ...encoders.chunks import Chunking
 from ...encoders.loading import freeze_lower_layers
-from ...encoders.token_scorer import TokenScorer, WithLoss, with_targets
+from ...encoders.token_scorer import TokenScorer
 from ...encoders.tokens import token_step
 from ...settings import Amount, Count, Location
-from ...training.objective import Batch, Objective
+from ...training.batches import TokenExamples
+from ...training.objective import Objective, WithLoss
 from ..problems.level import Rater, RatingProblem
 from ..protocols import Run, Runtime
 from ..training_run import train
@@ -29,7 +30,8 @@ class EncoderRater:
     kind = "encoder_rater"
 
     def windows(self, texts: list[str]) -> list[np.ndarray]:
-        return [row["ids"][: self.scorer.chunking.body] for row in token_step(self.scorer.tokenizer).compute(texts)]
+        rows = token_step(self.scorer.fast_tokenizer).compute(texts)
+        return [row["ids"][: self.scorer.chunking.body] for row in rows]
 
     def rate(self, texts: list[str]) -> np.ndarray:
         return np.array([scores.sum() / max(len(scores), 1) for scores in self.scorer.score(self.windows(texts))])
@@ -54,32 +56,31 @@ class EncoderModel:
 
     def fit(self, problem: RatingProblem, run: Run) -> Rater:
         torch.manual_seed(run.seed)
-        scorer = TokenScorer(
-            self.encoder, 1, self.chunk_length, run.trainer.runtime, self.dropout, self.layers, self.prefix
-        )
+        scorer = TokenScorer(self.encoder, 1, self.chunk_length, self.prefix, self.dropout, self.layers)
         rater = EncoderRater(scorer)
         scorer.head.bias.data.fill_(problem.difficulty.mean())
         if self.frozen_layers is not None:
-            freeze_lower_layers(scorer.encoder, self.frozen_layers)
+            freeze_lower_layers(scorer.model, self.frozen_layers)
         if self.small:
-            _made_small(scorer)  # an encoder that ONNX cannot hold fails now, not after training
+            _quantised(scorer)  # an encoder that ONNX cannot hold fails now, not after training
 
-        def validate(_: object) -> dict[str, float]:
+        def validate(precision: str) -> dict[str, float]:
+            scorer.precision = precision
             return problem.validate(rater.rate(problem.val_texts))
 
-        train(Objective(WithLoss(scorer, _loss), scorer.encoder, _Examples(rater, problem), validate), run)
-        scorer.ready()
-        return _made_small(scorer) if self.small else rater
+        train(Objective(WithLoss(scorer, _loss), scorer.model, _examples(rater, problem), validate), run)
+        scorer.place(run.trainer.runtime)
+        return _quantised(scorer) if self.small else rater
 
 
-def _made_small(scorer: TokenScorer) -> OnnxRater:
-    from ..chunk_encoder.onnx_export import small_graph
+def _quantised(scorer: TokenScorer) -> OnnxRater:
+    from ...encoders.onnx_export import quantise_with_four_bit_words, quantised_graph
 
     inputs = {"input_ids": torch.ones((1, 8), dtype=torch.long)}
-    tokenizer = Tokenizer.from_str(scorer.tokenizer.to_str())
+    tokenizer = Tokenizer.from_str(scorer.fast_tokenizer.to_str())
     tokenizer.enable_truncation(scorer.chunking.length)
     tokenizer.post_processor = _framing(scorer.chunking)
-    graph = small_graph(scorer.cpu().eval(), inputs, {1: Dim.DYNAMIC}, four_bit_words=True)
+    graph = quantised_graph(scorer, inputs, {1: Dim.DYNAMIC}, quantise_with_four_bit_words)
     return OnnxRater(graph, tokenizer.to_str())
 
 
@@ -92,25 +93,14 @@ def _framing(chunking: Chunking) -> TemplateProcessing:
 
 def _loss(outputs: Tensor, targets: Tensor) -> Tensor:
     """The squared error of the mean over each text's tokens. The other places have NaN for a target."""
-    errors = (outputs[..., 0] - targets.nan_to_num()) * targets.isfinite()
-    return (errors.sum(1) / targets.isfinite().sum(1).clamp(min=1)).square().mean()
+    is_text = targets.isfinite()  # [texts, tokens]
+    errors = (outputs[..., 0] - targets.nan_to_num()) * is_text
+    return (errors.sum(1) / is_text.sum(1).clamp(min=1)).square().mean()
 
 
-class _Examples:
-    def __init__(self, rater: EncoderRater, problem: RatingProblem) -> None:
-        self.chunking, self.windows, self.difficulty = (
-            rater.scorer.chunking,
-            rater.windows(problem.texts),
-            problem.difficulty,
-        )
-        self.tokens_each, self.fingerprint = (
-            self.chunking.length,
-            fingerprint(problem.texts, problem.difficulty.tobytes()),
-        )
-
-    def __len__(self) -> int:
-        return len(self.windows)
-
-    def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
-        targets = [np.full(len(self.windows[i]), self.difficulty[i], np.float32) for i in indices]
-        return with_targets(self.chunking, [self.windows[i] for i in indices], targets, np.nan)
+def _examples(rater: EncoderRater, problem: RatingProblem) -> TokenExamples:
+    chunking = rater.scorer.chunking
+    windows = rater.windows(problem.texts)
+    targets = [np.full(len(ids), rating, np.float32) for ids, rating in zip(windows, problem.difficulty, strict=True)]
+    key = fingerprint(problem.texts, problem.difficulty.tobytes())
+    return TokenExamples(chunking, windows, targets, np.nan, chunking.length, key)

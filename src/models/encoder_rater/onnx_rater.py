@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...encoders.onnx_runner import OnnxRunner
 from ..protocols import Runtime
 
 
@@ -18,18 +19,17 @@ class OnnxRater:
     light = True
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
+    def _loaded(self) -> tuple[Any, OnnxRunner]:
         """On first use, since a blend does not call on it for long works."""
         from tokenizers import Tokenizer
 
-        from ..chunk_encoder.onnx_engine import one_thread_session
-
-        return Tokenizer.from_str(self.tokenizer), one_thread_session(self.graph)
+        return Tokenizer.from_str(self.tokenizer), OnnxRunner(self.graph)
 
     def rate(self, texts: list[str]) -> np.ndarray:
-        (tokenizer, session), ratings = self._loaded, []
+        tokenizer, network = self._loaded
+        ratings = []
         for encoding in map(tokenizer.encode, texts):
-            scores = session.run(None, {"input_ids": np.array([encoding.ids], np.int64)})[0][0, :, 0]
+            scores = network({"input_ids": np.array([encoding.ids], np.int64)})[0, :, 0]  # [tokens]
             is_text = np.logical_not(encoding.special_tokens_mask)
             ratings.append(scores[is_text].mean() if is_text.any() else scores.mean())
         return np.array(ratings)

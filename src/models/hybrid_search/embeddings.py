@@ -7,13 +7,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ...training.batches import as_batch
 from ...training.objective import Batch, Objective
 from ..protocols import Run
 from ..training_run import train
 
 _TEMPERATURE = 1 / 12
 _FILM_PAIRS = 0.5  # for each pair from the other plots
-_PART_WORDS, _SCENE_WORDS = 400, 40
+_PART_WORDS = 400
+_SCENE_WORDS = 40
 
 
 class _Bags(nn.Module):
@@ -30,8 +32,8 @@ class _Bags(nn.Module):
 def _loss(pairs: Tensor, kinds: Tensor) -> Tensor:
     """Symmetric InfoNCE. Only pairs of the same kind serve as each other's negatives."""
     logits = (pairs[:, 0] @ pairs[:, 1].T / _TEMPERATURE).masked_fill(kinds[:, None] != kinds, -1e4)
-    places = torch.arange(len(logits), device=logits.device)
-    return nn.functional.cross_entropy(logits, places) + nn.functional.cross_entropy(logits.T, places)
+    partners = torch.arange(len(logits), device=logits.device)
+    return nn.functional.cross_entropy(logits, partners) + nn.functional.cross_entropy(logits.T, partners)
 
 
 @dataclass
@@ -48,24 +50,24 @@ class Pairs:
         return len(self.other_plots) + max(round(len(self.other_plots) * _FILM_PAIRS), 2 * len(self.films))
 
     def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
-        bags, kinds = [], []
+        bags = []
+        kinds = []
         for index, seed in zip((indices - len(self.other_plots)).tolist(), seeds.tolist(), strict=True):
-            random = np.random.default_rng(seed)
+            rng = np.random.default_rng(seed)
             with_plot, film = divmod(index % (2 * len(self.films)), len(self.films))
             if index < 0:
-                words = random.permutation(self.other_plots[index])
+                words = rng.permutation(self.other_plots[index])
                 bags += [words[: len(words) // 2], words[len(words) // 2 :]]
             else:
                 plot = self.plots[film]
-                first = plot[random.random(len(plot)) < 0.7] if with_plot else self._part(film, _SCENE_WORDS, random)
-                bags += [first, self._part(film, _PART_WORDS, random)]
+                first = plot[rng.random(len(plot)) < 0.7] if with_plot else self._part(film, _SCENE_WORDS, rng)
+                bags += [first, self._part(film, _PART_WORDS, rng)]
             kinds.append(2 if index < 0 else with_plot)
         offsets = np.cumsum([0, *map(len, bags[:-1])])
-        arrays = {"input_ids": np.concatenate(bags), "offsets": offsets, "targets": np.array(kinds)}
-        return {name: torch.from_numpy(array) for name, array in arrays.items()}
+        return as_batch(input_ids=np.concatenate(bags), offsets=offsets, targets=np.array(kinds))
 
-    def _part(self, film: int, size: int, random: np.random.Generator) -> np.ndarray:
-        start = random.integers(max(len(self.films[film]) - size, 1))
+    def _part(self, film: int, size: int, rng: np.random.Generator) -> np.ndarray:
+        start = rng.integers(max(len(self.films[film]) - size, 1))
         return np.unique(self.films[film][start : start + size])
 
 

@@ -7,9 +7,10 @@ import torch
 from torch import Tensor
 
 from ...data.fingerprints import fingerprint
-from ...encoders.token_scorer import TokenScorer, WithLoss, with_targets
+from ...encoders.token_scorer import TokenScorer
 from ...settings import Amount, Count, Location
-from ...training.objective import Batch, Objective
+from ...training.batches import TokenExamples
+from ...training.objective import Objective, WithLoss
 from ..problems.propositions import TaggingProblem
 from ..protocols import Run
 from ..training_run import train
@@ -27,14 +28,15 @@ class TaggerModel:
 
     def fit(self, problem: TaggingProblem, run: Run) -> Tagger:
         torch.manual_seed(run.seed)
-        tagger = Tagger(
-            TokenScorer(
-                self.encoder, len(TAGS), self.chunk_length, run.trainer.runtime, self.dropout, prefix=self.prefix
-            )
-        )
-        network, examples = WithLoss(tagger.scorer, _loss), _Examples(tagger, problem)
-        train(Objective(network, tagger.scorer.encoder, examples, lambda _: problem.validate(tagger), _count_tags), run)
-        tagger.scorer.ready()
+        scorer = TokenScorer(self.encoder, len(TAGS), self.chunk_length, self.prefix, self.dropout)
+        tagger = Tagger(scorer)
+
+        def validate(precision: str) -> dict[str, float]:
+            scorer.precision = precision
+            return problem.validate(tagger)
+
+        train(Objective(WithLoss(scorer, _loss), scorer.model, _examples(tagger, problem), validate, _count_tags), run)
+        scorer.place(run.trainer.runtime)
         return tagger
 
 
@@ -46,32 +48,25 @@ def _count_tags(targets: Tensor) -> int:
     return int((targets != _NO_TAG).sum())
 
 
-class _Examples:
+def _examples(tagger: Tagger, problem: TaggingProblem) -> TokenExamples:
     """Each sentence once with its predicates to find, and once for each of them."""
+    windows = []
+    targets = []
 
-    def __init__(self, tagger: Tagger, problem: TaggingProblem) -> None:
-        self.chunking, self.fingerprint = tagger.scorer.chunking, fingerprint(problem.tagged)
-        self.windows: list[np.ndarray] = []
-        self.targets: list[np.ndarray] = []
-        for (ids, firsts), predicates in zip(
-            tagger.tokenise(list(problem.tagged)), problem.tagged.values(), strict=True
-        ):
-            heads = {head for head, _ in predicates}
-            self._add(ids, firsts, ["P-B" if word in heads else "O" for word in range(len(firsts))])
-            for head, tags in predicates:
-                if head < len(firsts):
-                    shared = [tag if tag == "O" else f"{tag[0]}-{tag[-1]}" for tag in tags[: len(firsts)]]
-                    self._add(*tagger.marked(ids, firsts, head), shared)
-        self.tokens_each = max(map(len, self.windows))
+    def add(ids: np.ndarray, word_starts: np.ndarray, tags: list[str]) -> None:
+        target = np.full(len(ids), _NO_TAG)
+        target[word_starts] = [TAGS.index(tag) for tag in tags]
+        windows.append(ids)
+        targets.append(target)
 
-    def _add(self, ids: np.ndarray, firsts: np.ndarray, tags: list[str]) -> None:
-        self.windows.append(ids)
-        self.targets.append(np.full(len(ids), _NO_TAG))
-        self.targets[-1][firsts] = list(map(TAGS.index, tags))
-
-    def __len__(self) -> int:
-        return len(self.windows)
-
-    def batch(self, indices: np.ndarray, seeds: np.ndarray) -> Batch:
-        windows, targets = [self.windows[i] for i in indices], [self.targets[i] for i in indices]
-        return with_targets(self.chunking, windows, targets, _NO_TAG)
+    tokenised = tagger.tokenise(list(problem.tagged))
+    for (ids, word_starts), predicates in zip(tokenised, problem.tagged.values(), strict=True):
+        n_words = len(word_starts)
+        heads = {head for head, _ in predicates}
+        add(ids, word_starts, ["P-B" if word in heads else "O" for word in range(n_words)])
+        for head, tags in predicates:
+            if head < n_words:
+                unnumbered = [tag if tag == "O" else f"{tag[0]}-{tag[-1]}" for tag in tags[:n_words]]
+                add(*tagger.marked(ids, word_starts, head), unnumbered)
+    longest = max(map(len, windows))
+    return TokenExamples(tagger.scorer.chunking, windows, targets, _NO_TAG, longest, fingerprint(problem.tagged))

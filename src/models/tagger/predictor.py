@@ -1,6 +1,6 @@
 """The tagger reads a sentence once to find its predicates, and again for each, marked, to find its arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -14,7 +14,7 @@ from ..protocols import Runtime
 
 # Arguments are told apart by their order, as CaRB scores them, so they share their tags.
 TAGS = ("O", "P-B", "P-I", "A-B", "A-I")
-_OUTSIDE, _PREDICATE, _ARGUMENT = 0, 1, 2  # a tag's role is (its index + 1) // 2
+_OUTSIDE, _PREDICATE, _ARGUMENT = range(3)  # a tag's role is (its index + 1) // 2
 _MIN_PROB = 0.2  # of a predicate
 
 # OIE2016 tags the bare verb. A relation, as CaRB has it, takes in the words that lean on that.
@@ -33,12 +33,14 @@ class Extraction:
     def proposition(self, words: Sentence) -> Proposition | None:
         roles = (self.tags + 1) // 2
         verb = np.flatnonzero(roles == _PREDICATE)
-        start, end = verb[0], verb[-1] + 1
+        start = verb[0]
+        end = verb[-1] + 1
         while start and words[start - 1] in _BEFORE_VERB:
             start -= 1
         while end < len(words) - 1 and words[end] in _AFTER_VERB:
             end += 1
-        roles[start : verb[0]] = roles[verb[-1] : end] = _PREDICATE
+        roles[start : verb[0]] = _PREDICATE
+        roles[verb[-1] : end] = _PREDICATE
         spans = np.cumsum(self.tags == TAGS.index("A-B")) + np.cumsum(roles != _ARGUMENT)
         places = np.flatnonzero(roles == _ARGUMENT)
         arguments = [" ".join(words[i] for i in span) for _, span in groupby(places, spans.__getitem__)]
@@ -57,39 +59,40 @@ class Tagger:
     def tokenise(self, sentences: Sequence[Sentence]) -> list[tuple[np.ndarray, np.ndarray]]:
         """Ids, and the place of each word's first token. Words that do not fit the window are left out."""
         distinct = list({word: None for sentence in sentences for word in sentence})
-        encodings = self.scorer.tokenizer.encode_batch_fast([f" {w}" for w in distinct], add_special_tokens=False)
-        pieces = {
-            w: encoding.ids or [self.scorer.chunking.pad_id] for w, encoding in zip(distinct, encodings, strict=True)
-        }
-        room, tokenised = self.scorer.chunking.body - 1, []
+        chunking = self.scorer.chunking
+        encodings = self.scorer.fast_tokenizer.encode_batch_fast([f" {w}" for w in distinct], add_special_tokens=False)
+        pieces = {word: encoding.ids or [chunking.pad_id] for word, encoding in zip(distinct, encodings, strict=True)}
+        room = chunking.body - 1  # one is left for the marker
+        tokenised = []
         for sentence in sentences:
-            firsts = np.cumsum([0, *(len(pieces[word]) for word in sentence)])[:-1]
+            word_starts = np.cumsum([0, *(len(pieces[word]) for word in sentence)])[:-1]
             ids = np.array([id for word in sentence for id in pieces[word]][:room], np.int64)
-            tokenised.append((ids, firsts[firsts < room]))
+            tokenised.append((ids, word_starts[word_starts < room]))
         return tokenised
 
-    def marked(self, ids: np.ndarray, firsts: np.ndarray, head: int) -> tuple[np.ndarray, np.ndarray]:
-        return np.insert(ids, firsts[head], self.scorer.marker), firsts + (firsts >= firsts[head])
+    def marked(self, ids: np.ndarray, word_starts: np.ndarray, head: int) -> tuple[np.ndarray, np.ndarray]:
+        return np.insert(ids, word_starts[head], self.scorer.marker), word_starts + (word_starts >= word_starts[head])
 
     def extract(self, sentences: Sequence[Sentence]) -> list[list[Extraction]]:
         tokenised = self.tokenise(sentences)
-        heads = []
-        for i, scores in enumerate(self.scorer.score([ids for ids, _ in tokenised])):
-            probs = softmax(scores[tokenised[i][1]], 1)[:, TAGS.index("P-B")] if len(scores) else np.zeros(0)
-            heads += [(i, int(head), float(probs[head])) for head in np.flatnonzero(probs > _MIN_PROB)]
-        marked = [self.marked(*tokenised[i], head) for i, head, _ in heads]
+        predicates = [
+            (i, head, prob) for i, probs in enumerate(self._predicate_probs(tokenised)) for head, prob in probs.items()
+        ]
+        marked = [self.marked(*tokenised[i], head) for i, head, _ in predicates]
+        logits = self.scorer.score([ids for ids, _ in marked])
         found: list[list[Extraction]] = [[] for _ in sentences]
-        scored = self.scorer.score([ids for ids, _ in marked])
-        for (i, head, chance), (_, firsts), scores in zip(heads, marked, scored, strict=True):
-            probs = softmax(scores[firsts], 1)
-            roles = np.add.reduceat(probs, [0, 1, 3], 1)
-            role = roles.argmax(1)
-            role[head] = _PREDICATE
-            inside = probs[np.arange(len(role)), 2 * role] > probs[np.arange(len(role)), 2 * role - 1]
-            tags = np.where(role == _OUTSIDE, 0, 2 * role - 1 + inside)
-            confidence = chance**0.25 * float(roles.max(1).mean())
-            found[i].append(Extraction(np.pad(tags, (0, len(sentences[i]) - len(tags))), confidence))
+        for (i, head, prob), (_, word_starts), token_logits in zip(predicates, marked, logits, strict=True):
+            tags, mean_role_prob = _decode(softmax(token_logits[word_starts], 1), head)
+            tags = np.pad(tags, (0, len(sentences[i]) - len(tags)))
+            found[i].append(Extraction(tags, prob**0.25 * mean_role_prob))
         return found
+
+    def _predicate_probs(self, tokenised: list[tuple[np.ndarray, np.ndarray]]) -> Iterator[dict[int, float]]:
+        """For each sentence, the words that may be predicates."""
+        logits = self.scorer.score([ids for ids, _ in tokenised])
+        for (_, word_starts), token_logits in zip(tokenised, logits, strict=True):
+            probs = softmax(token_logits[word_starts], 1)[:, TAGS.index("P-B")] if len(token_logits) else np.zeros(0)
+            yield {int(word): float(probs[word]) for word in np.flatnonzero(probs > _MIN_PROB)}
 
     def propositions(self, sentences: Sequence[Sentence]) -> list[list[Proposition]]:
         return [
@@ -99,6 +102,17 @@ class Tagger:
 
     def save(self, folder: Path) -> None:
         self.scorer.save(folder)
+
+
+def _decode(probs: np.ndarray, head: int) -> tuple[np.ndarray, float]:
+    """From [words, tags]: each word's likeliest role, then B or I within it. Also the roles' mean probability."""
+    role_probs = np.add.reduceat(probs, [0, 1, 3], 1)  # [words, roles]
+    roles = role_probs.argmax(1)
+    roles[head] = _PREDICATE
+    words = np.arange(len(roles))
+    begin_tags = 2 * roles - 1
+    is_inside = probs[words, begin_tags + 1] > probs[words, begin_tags]
+    return np.where(roles == _OUTSIDE, 0, begin_tags + is_inside), float(role_probs.max(1).mean())
 
 
 def load(folder: Path, runtime: Runtime) -> Tagger:

@@ -19,22 +19,18 @@ _WORD_OR_MARK = re.compile(r"['’]?[^\W_]+|\S")
 
 def weight_step(folder: Path, runtime: Runtime) -> Step:
     """Its `weights` go with the words of `split_words`."""
-    weigh = partial(_weigh, load(folder, runtime))
-    return Step(
-        "extracting", weigh, {"weights": "float32[]"}, (folder_fingerprint(folder), runtime.precision), parallel=False
-    )
+    tagger = load(folder, runtime)
+    settings = (folder_fingerprint(folder), tagger.scorer.precision)
+    return Step("extracting", partial(_weigh, tagger), {"weights": "float32[]"}, settings, parallel=False)
 
 
 def _weigh(tagger: Tagger, texts: list[str]) -> list[Row]:
     rows = []
     for text in progress(texts, "Extracting", unit="doc", leave=False):
         sentences = [tuple(_WORD_OR_MARK.findall(unit)) for unit in text.replace(PARAGRAPH_MARK, " ").split("\n")]
-        weights = [
-            np.repeat(
-                sum((extraction.tags > 0 for extraction in extractions), np.zeros(len(sentence), np.float32)),
-                np.array([len(split_words(word)) for word in sentence], int),
-            )
-            for sentence, extractions in zip(sentences, tagger.extract(sentences), strict=True)
-        ]
+        weights = []
+        for sentence, extractions in zip(sentences, tagger.extract(sentences), strict=True):
+            counts = sum((extraction.tags > 0 for extraction in extractions), np.zeros(len(sentence), np.float32))
+            weights.append(np.repeat(counts, np.array([len(split_words(word)) for word in sentence], int)))
         rows.append({"weights": np.concatenate(weights)})
     return rows

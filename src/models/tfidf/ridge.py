@@ -14,9 +14,9 @@ from ...features.words import term_step
 from ...linear.calibration import Affine, fit_affine, logit, platt_targets, smoothed_priors
 from ...linear.ridge import solve_centred_ridge
 from ...settings import Amount, Count, Location
+from ..distillation import soft_targets
 from ..problems.labels import LabelProblem
 from ..protocols import Run
-from ..teaching import soft_targets
 from .predictor import TfidfPredictor
 
 MAX_TEXTS = 20_000  # memory grows with the square of this

@@ -26,6 +26,6 @@ def soft_targets(problem: LabelProblem, run: Run, teacher: str | None, weight: f
     if weight > 1:
         raise TalkiesError(f"model.teacher_weight is a share, from 0 to 1, not {weight:g}.")
     earlier = run.open_earlier(teacher)
-    taught = predictor_for(problem, earlier, run).predict(problem.texts)[:, : len(problem.labels)]
-    taught = rescaled(taught, *earlier.calibration)
-    return ((1 - weight) * problem.truth + weight * taught).astype(np.float32)
+    teacher_probs = predictor_for(problem, earlier, run).predict(problem.texts)[:, : len(problem.labels)]
+    teacher_probs = rescaled(teacher_probs, *earlier.calibration)
+    return ((1 - weight) * problem.truth + weight * teacher_probs).astype(np.float32)
