@@ -66,7 +66,8 @@ class SimulatedDevice(TorchFunctionMode):
         dtype = tensor.dtype
         for option in [*rest, *kwargs.values()]:
             if isinstance(option, torch.Tensor):
-                placed, dtype = is_placed(option), option.dtype
+                placed = is_placed(option)
+                dtype = option.dtype
             elif isinstance(option, str | torch.device):
                 placed = self.names_us(option)
             elif isinstance(option, torch.dtype):

@@ -107,7 +107,8 @@ def talk(topic, cues, seed=0):
 def scenes(seed, n_scenes=5):
     """The lines of scenes on different topics, and the index of each later scene's first line."""
     draw = random.Random(seed)
-    lines, boundaries = [], []
+    lines = []
+    boundaries = []
     for topic in draw.sample(sorted(TOPICS), n_scenes):
         boundaries.append(len(lines))
         lines += [f"Good morning, is the {TOPICS[topic].split()[0]} here?", *talk(topic, draw.randint(9, 14), seed)]

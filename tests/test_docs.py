@@ -45,7 +45,8 @@ def folder(tmp_path_factory, tfidf_run):
 def test_commands_run(folder, monkeypatch, line):
     monkeypatch.chdir(folder)
     result = run_cli(*shlex.split(line, comments=True)[1:])
-    assert (result.exit_code, bool(result.output)) == (0, True)
+    assert result.exit_code == 0
+    assert result.output
 
 
 TRAINING = commands("python -m src.train", "talkies train")

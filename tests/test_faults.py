@@ -20,7 +20,8 @@ TALKIES = [sys.executable, "-c", "from talkies.cli import main; main()"]
 
 def fails_in_one_line(prepare, *arguments, **options):
     done = subprocess.run([*TALKIES, *arguments], preexec_fn=prepare, capture_output=True, text=True, **options)
-    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    assert done.returncode == 1, done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
     assert done.stderr.splitlines()[-1].startswith("Error: ")
     return done.stderr
 
@@ -91,7 +92,8 @@ def test_a_label_that_no_training_film_has_scores_low_and_is_named(tmp_path):
     write_csv(tmp_path / "labels.csv", "id,genres,split", rows)
     run = train(tmp_path / "run", "+experiment=genre_tfidf", f"data.path={tmp_path}")
     each = metrics_of(run)["test"]["per_label"]
-    assert (each["Unseen"]["f1"], each["Untested"]["f1"]) == (0, None)
+    assert each["Unseen"]["f1"] == 0
+    assert each["Untested"]["f1"] is None
     assert "No train document has the labels Unseen" in (run / "train.log").read_text()
 
 

@@ -43,7 +43,9 @@ def test_scoring_an_export_on_a_new_folder(tfidf_run, tmp_path):
     write(tmp_path / "b.srt", subrip(["The detective will arrest the suspect for murder."]))
     write(tmp_path / "labels.csv", "file;Genres\na.srt;western|Epic\nb.srt;Crime\n")
     scores = metrics_of(train(tmp_path / "run", f"score={tfidf_run}", f"data.path={tmp_path}"))
-    assert (scores["data"]["test"], scores["test"]["map"], scores["test"]["micro_recall"]) == (2, 1, 1)
+    assert scores["data"]["test"] == 2
+    assert scores["test"]["map"] == 1
+    assert scores["test"]["micro_recall"] == 1
 
 
 def test_the_test_labels_cannot_change_the_model(tfidf_run, tmp_path):

@@ -101,7 +101,8 @@ sys.meta_path.insert(0, Interrupting())
 {TALKIES[-1]}
 """
     done = subprocess.run([sys.executable, "-c", code, "classify", "film.srt"], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (130, "")
+    assert done.returncode == 130
+    assert done.stderr == ""
 
 
 def test_workers_end_when_their_parent_is_killed():

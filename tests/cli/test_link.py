@@ -52,7 +52,9 @@ def film(seed, minutes):
 )
 def test_names(imdb, name, number, flagged):
     [answer] = json_lines(run_cli("link", name, "--imdb", imdb, "--json"))
-    assert (answer["name"], answer["imdb_id"], answer["flagged"]) == (name, number and f"tt000000{number}", flagged)
+    assert answer["name"] == name
+    assert answer["imdb_id"] == (number and f"tt000000{number}")
+    assert answer["flagged"] == flagged
 
 
 def test_running_time_tells_namesakes_apart_and_nothing_is_written(imdb, tmp_path):
@@ -143,7 +145,8 @@ def test_a_strange_table_or_answer_changes_nothing(imdb, downloads):
 def test_titles_stay_text_in_a_spreadsheet(imdb, tmp_path):
     run_cli("link", "-", "--imdb", imdb, "--out", tmp_path, input="=Sum and Parts 1960.srt\n")
     [row] = read_csv(tmp_path / "review.csv")
-    assert (row["file"], row["title"]) == ("'=Sum and Parts 1960.srt", '\'="Sum" & Parts')
+    assert row["file"] == "'=Sum and Parts 1960.srt"
+    assert row["title"] == '\'="Sum" & Parts'
 
 
 def test_a_wrong_catalogue_is_named(tmp_path):

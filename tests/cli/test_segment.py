@@ -21,9 +21,11 @@ def film(tmp_path):
 
 def test_pauses_guide_the_scenes_and_each_has_its_words(film):
     [found] = json_lines(run_cli("segment", film, "--json", "--count", 5))
-    assert (found["n_units"], found["boundaries"]) == (len(LINES), BOUNDARIES)
+    assert found["n_units"] == len(LINES)
+    assert found["boundaries"] == BOUNDARIES
     second = found["segments"][1]
-    assert (second["opening"], second["start_ms"]) == (LINES[BOUNDARIES[0]], 3000 * BOUNDARIES[0] + 20_000)
+    assert second["opening"] == LINES[BOUNDARIES[0]]
+    assert second["start_ms"] == 3000 * BOUNDARIES[0] + 20_000
     assert all(word in " ".join(LINES[slice(*BOUNDARIES[:2])]) for word in second["keywords"])
     assert second["opening"] in run_cli("segment", film, "-n", 5).stdout
 
@@ -57,7 +59,9 @@ def test_each_line_of_a_jsonl_file_gets_an_answer_or_an_error(tmp_path):
     ]
     result = run_cli("segment", write(tmp_path / "talk.jsonl", "\r\n".join(records).encode("utf-8-sig")), "--json")
     assert [(found["id"], found["n_units"]) for found in json_lines(result)] == [("1", 1), ("c", 3)]
-    assert (result.exit_code, result.stderr.count("\n"), "line 3: units must" in result.stderr) == (1, 2, True)
+    assert result.exit_code == 1
+    assert result.stderr.count("\n") == 2
+    assert "line 3: units must" in result.stderr
 
 
 def test_chapter_files_cover_the_film_and_keep_text_as_text(tmp_path):
@@ -66,7 +70,8 @@ def test_chapter_files_cover_the_film_and_keep_text_as_text(tmp_path):
     files = ["--vtt", tmp_path / "c.vtt", "--ffmpeg", tmp_path / "c.txt", "--plot", tmp_path / "c.png"]
     assert run_cli("segment", film, "-n", 5, *files).exit_code == 0
     chapters = read_file(tmp_path / "c.vtt", Cleaning(dashes=False))
-    assert (chapters.start_ms, chapters.units[1]) == ([0, *chapters.end_ms[:-1]], "a=b; 1 < 2 --> go")
+    assert chapters.start_ms == [0, *chapters.end_ms[:-1]]
+    assert chapters.units[1] == "a=b; 1 < 2 --> go"
     assert (
         f"START={chapters.start_ms[1]}\nEND={chapters.end_ms[1]}\ntitle=a\\=b\\; 1" in (tmp_path / "c.txt").read_text()
     )
@@ -74,10 +79,12 @@ def test_chapter_files_cover_the_film_and_keep_text_as_text(tmp_path):
 
 
 def test_nothing_is_overwritten_unasked_and_an_input_never(film, tmp_path):
-    kept, before = write(tmp_path / "kept.vtt", "mine"), film.read_bytes()
+    kept = write(tmp_path / "kept.vtt", "mine")
+    before = film.read_bytes()
     assert "--force" in run_cli("segment", film, "--vtt", kept).stderr
     assert run_cli("segment", film, "--vtt", film, "--force").exit_code == 1
-    assert (kept.read_text(), film.read_bytes()) == ("mine", before)
+    assert kept.read_text() == "mine"
+    assert film.read_bytes() == before
     assert run_cli("segment", film, "--vtt", kept, "--force").exit_code == 0
 
 

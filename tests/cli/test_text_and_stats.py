@@ -13,10 +13,13 @@ def test_text_does_the_good_files_and_names_the_bad(tmp_path):
     result = run_cli("text", tmp_path, tmp_path / "gone.srt", "--json")
     subtitles, book = json_lines(result)
     assert subtitles["units"] == [{"text": "Hello\x1b[2J.", "start_ms": 6000, "end_ms": 8000}]
-    assert (book["chapters"], book["units"][2]) == ([0, 2], {"text": "It snowed.", "start_ms": None, "end_ms": None})
+    assert book["chapters"] == [0, 2]
+    assert book["units"][2] == {"text": "It snowed.", "start_ms": None, "end_ms": None}
     assert result.exit_code == 1
     warning, empty, gone = result.stderr.splitlines()
-    assert ("a.srt: line 10" in warning, "b.srt: the file is empty" in empty, "gone.srt" in gone) == (True, True, True)
+    assert "a.srt: line 10" in warning
+    assert "b.srt: the file is empty" in empty
+    assert "gone.srt" in gone
     assert run_cli("text", tmp_path / "a.srt", "--raw").stdout.splitlines()[1:] == [
         "0:00:03  [sighs]",
         "0:00:06  ANN: Hello[2J.",
@@ -42,6 +45,8 @@ def test_the_page_is_whole_escaped_and_overwrites_only_its_own_kind(tmp_path):
     for _ in range(2):
         run_cli("stats", tmp_path, "--html", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
-    assert (page.count('src="data:image/png'), "&lt;script&gt;" in page, "<script>" in page) == (3, True, False)
+    assert page.count('src="data:image/png') == 3
+    assert "&lt;script&gt;" in page
+    assert "<script>" not in page
     with pytest.raises(TalkiesError, match="not a page from talkies"):
         run_cli("stats", tmp_path, "--html", tmp_path / "labels.csv")

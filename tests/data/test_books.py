@@ -8,7 +8,8 @@ from talkies.data.reading.documents import read_text
 
 FILLER = "The tide went out over the flats and the birds came down to feed. " * 9
 TITLES = ["The Harbour", "A Letter Arrives", "Fog", "Home Again"]
-ROMAN, SPELLED = ["I", "II", "III", "IV"], ["One", "Two", "Three", "Four"]
+ROMAN = ["I", "II", "III", "IV"]
+SPELLED = ["One", "Two", "Three", "Four"]
 OPENINGS = [f"So began day {n}." for n in range(4)]
 STYLES = {
     "roman": [f"CHAPTER {n}." for n in ROMAN],
@@ -101,7 +102,8 @@ def test_every_gutenberg_book_in_a_file_is_read(before, after):
 
 def test_plain_prose_has_no_chapters():
     document = read_text("", "I went _home_. One day it rained.\n\nChapter two was dull.", Cleaning())
-    assert (document.units, document.chapters) == (["I went home.", "One day it rained.", "Chapter two was dull."], [])
+    assert document.units == ["I went home.", "One day it rained.", "Chapter two was dull."]
+    assert document.chapters == []
 
 
 def epub(path, headings, **extra):
@@ -126,7 +128,8 @@ def epub(path, headings, **extra):
 @pytest.mark.parametrize("headings", [STYLES["roman"], ["The harbour", "A letter arrives", "Fog, again", "Home?"]])
 def test_epub_follows_its_spine(tmp_path, headings):
     document = read_file(epub(tmp_path / "a.epub", headings))
-    assert (openings(document), document.chapter_titles) == (OPENINGS, headings)
+    assert openings(document) == OPENINGS
+    assert document.chapter_titles == headings
     assert set(document.units) == {*OPENINGS, FILLER[:65], "Café & inn."}
 
 

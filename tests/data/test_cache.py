@@ -60,9 +60,12 @@ def test_rows_keep_their_types_and_are_views_of_the_mapped_file(cache):
     row = {"n": np.int64(3), "name": "é", "names": ["x", "y"], "ids": [2**63], "none": None, "empty": []}
     columns = {"n": "int64", "name": "string", "names": "string[]", "ids": "uint64[]", "none": "int32[]"}
     [found] = stored("a").derive(Step("typed", lambda texts: [row], columns | {"empty": "float32[]"}))
-    ids, empty = found.pop("ids"), found.pop("empty")
+    ids = found.pop("ids")
+    empty = found.pop("empty")
     assert found == {"n": 3, "name": "é", "names": ["x", "y"], "none": None}
-    assert (ids.tolist(), ids.dtype, empty.shape) == ([2**63], np.uint64, (0,))
+    assert ids.tolist() == [2**63]
+    assert ids.dtype == np.uint64
+    assert empty.shape == (0,)
     assert ids.flags.aligned
     assert not ids.flags.owndata
 
@@ -141,12 +144,15 @@ def test_a_step_follows_the_code_that_it_runs_and_not_its_comments(cache, tmp_pa
 
     steps, line = index()
     assert {"documents", "facts", "passages"} < steps
-    append("data/cleaning.py", '# A comment.\n"""And a docstring."""\n')
+    append("data/reading/cleaning.py", '# A comment.\n"""And a docstring."""\n')
     write(package / "data/unused.py", "UNUSED = 1\n")
     assert index() == (set(), line)
     append("features/running_words.py", "CHANGED = True\n")
     steps, _ = index()
     assert "passages" in steps
     assert "documents" not in steps
-    append("data/cleaning.py", "clean = clean_cues\nclean_cues = lambda *given: list(map(str.upper, clean(*given)))\n")
+    append(
+        "data/reading/cleaning.py",
+        "clean = clean_cues\nclean_cues = lambda *given: list(map(str.upper, clean(*given)))\n",
+    )
     assert index()[1] == line.upper()

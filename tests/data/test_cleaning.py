@@ -71,7 +71,8 @@ def test_sentences_join_across_cues():
     lines = ["I told Mr.", "Gray that we would,", "if it rained...", "...stay in. He left.", "Wait...", "Who left?"]
     joined = as_sentences(read_text("", subrip(lines), Cleaning()))
     assert joined.units == ["I told Mr. Gray that we would, if it rained stay in.", "He left.", "Wait...", "Who left?"]
-    assert (joined.start_ms[0], joined.end_ms[0]) == (3000, 14_000)
+    assert joined.start_ms[0] == 3000
+    assert joined.end_ms[0] == 14_000
 
 
 def test_sentences_split_inside_quotations_but_not_at_initials():

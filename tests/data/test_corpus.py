@@ -101,7 +101,8 @@ def test_discs_are_joined_past_a_stray_time_and_a_running_clock(tmp_path):
     write(tmp_path / "b.cd1.srt", first)
     write(tmp_path / "b.cd2.srt", f"21\n{second}")
     a, b = load_folder(tmp_path, Cleaning(), require_labels=False).texts.column("start_ms")
-    assert (a[21], b[20]) == (62_000 + 3000, 63_000)
+    assert a[21] == 62_000 + 3000
+    assert b[20] == 63_000
 
 
 def test_the_cache_goes_by_content_and_settings(tmp_path):
@@ -156,7 +157,8 @@ def test_hugging_face_label_columns(tmp_path, values, feature, expected):
 @given(st.integers(0, 1000))
 def test_splits_are_seeded_stratified_and_keep_groups_whole(seed):
     draw = np.random.default_rng(seed)
-    truth, groups = draw.random((200, 4)) < [0.6, 0.3, 0.15, 0.12], np.arange(200)
+    truth = draw.random((200, 4)) < [0.6, 0.3, 0.15, 0.12]
+    groups = np.arange(200)
     groups[:20] //= 2
     sides = assign_splits([None] * 200, truth, groups, SHARES, seed)
     assert (sides == assign_splits([None] * 200, truth, groups, SHARES, seed)).all()
@@ -169,6 +171,6 @@ def test_a_given_split_is_kept_and_its_leaks_dropped():
     given_sides = ["test", "train", "val", "train", None]
     sides = assign_splits(given_sides, np.ones((5, 1), bool), np.array([0, 0, 2, 3, 4]), SHARES, 0)
     assert sides.tolist() == ["test", "dropped", "val", "train", "train"]
-    two = Items("films", "ab", "ab", "ab", [None] * 2, np.ones((2, 1), bool))
+    two = Items("films", ["a", "b"], ["a", "b"], ["a", "b"], [None] * 2, np.ones((2, 1), bool))
     with pytest.raises(TalkiesError, match="only 2"):
         training_splits(LevelTask(metric="rmse", bootstrap=0), two)

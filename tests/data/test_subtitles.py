@@ -72,7 +72,8 @@ def cues(document):
 @pytest.mark.parametrize("kind", SAME_CUES)
 def test_each_format_and_fault_gives_the_clean_cues(tmp_path, kind):
     document = read_file(write(tmp_path / "film.txt", SAME_CUES[kind]), RAW)
-    assert (cues(document), document.warnings) == (EXPECTED, [])
+    assert cues(document) == EXPECTED
+    assert document.warnings == []
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ def browser():
 @pytest.fixture
 def page(browser, site):
     """Fails the test on a script error, or on a request to anywhere else."""
-    page, faults = browser.new_page(base_url=site, viewport={"width": 1400, "height": 850}), []
+    page = browser.new_page(base_url=site, viewport={"width": 1400, "height": 850})
+    faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: request.url.startswith((site, "data:")) or faults.append(request.url))
     yield page
@@ -38,7 +39,8 @@ def test_from_a_typed_title_to_the_graph_and_back_by_its_address(page):
     page.get_by_placeholder("Type a title").fill(TITLE.lower()[:-1])
     page.get_by_role("option", name=TITLE).first.click()
     expect(page.locator("h1")).to_contain_text(TITLE)
-    names, marks = page.locator(".results .title"), page.locator(".scatterlayer .point")
+    names = page.locator(".results .title")
+    marks = page.locator(".scatterlayer .point")
     expect(marks).to_have_count(11)
     before = names.all_inner_texts()
     page.get_by_role("slider", name="style").fill("1")
@@ -54,7 +56,8 @@ def test_from_a_typed_title_to_the_graph_and_back_by_its_address(page):
     shown = names.all_inner_texts(), marks.count()
     page.reload()
     expect(marks).to_have_count(shown[1])
-    assert (names.all_inner_texts(), shown[1] > 6) == (shown[0], True)
+    assert names.all_inner_texts() == shown[0]
+    assert shown[1] > 6
 
 
 def test_a_dropped_in_file_has_every_page(page):

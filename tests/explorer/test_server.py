@@ -56,7 +56,8 @@ def test_other_sites_are_refused(site, headers):
 )
 def test_a_bad_upload_is_told_why(site, content, status, message):
     response = httpx.put(f"{site}/api/upload?name=film.srt", content=content, trust_env=False)
-    assert (response.status_code, message in response.json()["detail"]) == (status, True)
+    assert response.status_code == status
+    assert message in response.json()["detail"]
 
 
 def test_fifty_users_at_once_get_what_one_does(site):

@@ -11,7 +11,8 @@ PIECES = [*" \n\t'.,-1é\u0301\u2003中😀", "  ", " ", " ", "the", "You", "n't
 
 def trained(cutter):
     tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer, tokenizer.normalizer = cutter, normalizers.NFC()
+    tokenizer.pre_tokenizer = cutter
+    tokenizer.normalizer = normalizers.NFC()
     trainer = trainers.BpeTrainer(vocab_size=900, initial_alphabet=pre_tokenizers.ByteLevel.alphabet())
     tokenizer.train(list(map(str, sorted(SAMPLE.glob("*/*.srt")))), trainer)
     tokenizer.add_tokens(["  ", AddedToken("[MASK]", lstrip=True)])

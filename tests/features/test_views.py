@@ -39,8 +39,10 @@ def test_lemmas_leave_out_entities_and_interjections_and_trigrams_stay_in_a_sent
 
 def test_cosine_delta_is_the_cosine_of_z_scores_and_a_missing_view_is_zero():
     values = np.random.default_rng(0).normal([0, 100, 5], [1, 30, 0.1], (20, 3))
-    rows, space = [{"x": value} for value in [*values, np.zeros(0)]], Features("x")
-    vectors, (a, b, *_) = space.vectors(rows, space.fit(rows)), (values - values.mean(0)) / values.std(0)
+    rows = [{"x": value} for value in [*values, np.zeros(0)]]
+    space = Features("x")
+    vectors = space.vectors(rows, space.fit(rows))
+    a, b, *_ = (values - values.mean(0)) / values.std(0)
     assert vectors[0] @ vectors[1] == pytest.approx(a @ b / np.linalg.norm(a) / np.linalg.norm(b), abs=1e-4)
     assert not vectors[-1].any()
 

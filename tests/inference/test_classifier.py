@@ -23,11 +23,10 @@ def test_a_moved_export_repeats_the_runs_predictions(request, tmp_path, run_name
 
 
 def test_inference_cleans_as_training_did(tfidf_run, tmp_path):
-    noisy, plain = subrip([WESTERN, "[alien spaceship robot computer]"]), subrip([WESTERN])
-    cleaning, keeping = (
-        Classifier(tfidf_run),
-        Classifier(train(tmp_path, "+experiment=genre_tfidf", "cleaning.sounds=false")),
-    )
+    noisy = subrip([WESTERN, "[alien spaceship robot computer]"])
+    plain = subrip([WESTERN])
+    cleaning = Classifier(tfidf_run)
+    keeping = Classifier(train(tmp_path, "+experiment=genre_tfidf", "cleaning.sounds=false"))
     assert cleaning.classify_text(noisy) == cleaning.classify_text(plain)
     assert keeping.classify_text(noisy).scores["Sci-Fi"] > keeping.classify_text(plain).scores["Sci-Fi"]
 
@@ -39,10 +38,13 @@ def test_bad_short_and_foreign_files(tfidf_run, tmp_path):
     write(tmp_path / "d.txt", WESTERN)
     result = run_cli("classify", tmp_path, "--model", tfidf_run, "--json")
     short, foreign, good = json_lines(result)
-    assert (short["scores"], foreign["labels"], good["labels"]) == ({}, [], ["Western"])
+    assert short["scores"] == {}
+    assert foreign["labels"] == []
+    assert good["labels"] == ["Western"]
     assert short["note"].startswith("too short")
     assert "it seems to be de" in foreign["note"]
-    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+    assert result.exit_code == 1
+    assert len(result.stderr.splitlines()) == 1
 
 
 def test_exports_that_cannot_be_used_say_why(tfidf_run, neural_run, tmp_path):

@@ -73,7 +73,8 @@ def test_e5_gets_its_prefix_in_training_in_talkies_and_in_sentence_transformers(
     prefixed = train(tmp_path / "run", *overrides, f"model.encoder={e5}")
     assert prefixed["training"]["history"][-1]["loss"] != plain["training"]["history"][-1]["loss"]
     classifier = Classifier(tmp_path / "run", "cpu", "torch")
-    tokenizer, chunking = classifier.predictor.tokenizer, classifier.predictor.chunking
+    tokenizer = classifier.predictor.tokenizer
+    chunking = classifier.predictor.chunking
     assert chunking.prefix == tokenizer.encode("query:").ids[:-1]
     [probs], _ = classifier.manifest.answer(classifier.predictor, PlainTexts([PASSAGE]))
     logits = SentenceTransformer(str(tmp_path / "run/export")).encode(PASSAGE, convert_to_tensor=True)

@@ -23,7 +23,8 @@ def test_aliases_are_merged_and_a_mother_stays_apart():
         '"Good day, Miss Marlow," said Mr. Hale. He bowed, for he had long been in Wexford.',
         "At last Elizabeth smiled. She had made up her mind, and so Elizabeth sat down.",
     )
-    assert (found.lead, found.lead_gender) == ("Elizabeth Marlow", "female")
+    assert found.lead == "Elizabeth Marlow"
+    assert found.lead_gender == "female"
     assert set(found.characters[0].aliases) == {"Elizabeth", "Elizabeth Marlow", "Lizzy", "Miss Marlow"}
     assert {(role.name, role.gender) for role in found.characters[1:]} == {
         ("Mrs Marlow", "female"),
@@ -33,7 +34,8 @@ def test_aliases_are_merged_and_a_mother_stays_apart():
 
 def test_pronouns_outweigh_the_name():
     found = story("Then George ran to the boat, and she pulled it down the sand. At sea George knew that she was free.")
-    assert (found.lead, found.lead_gender) == ("George", "female")
+    assert found.lead == "George"
+    assert found.lead_gender == "female"
     assert "pronouns after the name: 16 female, 0 male" in found.evidence
 
 
@@ -44,12 +46,14 @@ def test_a_narrator_is_named_by_others():
     found = story(
         NARRATION, '"Come here, Rachel," said the old man.', "I knew that Simon was right, so I went, and I waited."
     )
-    assert (found.lead, found.lead_gender) == ("Rachel", "female")
+    assert found.lead == "Rachel"
+    assert found.lead_gender == "female"
 
 
 def test_an_unnamed_narrator_is_judged_by_what_they_say_of_themselves():
     found = story(NARRATION, "I told my wife that I would be late.")
-    assert (found.lead, found.lead_gender) == ("narrator", "male")
+    assert found.lead == "narrator"
+    assert found.lead_gender == "male"
     assert story(NARRATION).lead_gender == "unknown"
 
 
@@ -57,13 +61,15 @@ def test_a_narrator_who_only_watches_is_not_the_lead():
     found = story(
         "I saw that Ashby was at his desk. Soon Ashby rose, and he took his hat.", '"Come, Peter," said Ashby.'
     )
-    assert (found.lead, found.lead_gender) == ("Ashby", "male")
+    assert found.lead == "Ashby"
+    assert found.lead_gender == "male"
 
 
 def test_a_collection_of_tales_has_no_one_lead():
     heroes = [("Anna", "she"), ("Peter", "he"), ("Clara", "she"), ("Hans", "he"), ("Lucy", "she"), ("Karl", "he")]
     found = story(*(f"And so {name} went on until {they} came to the wood. " * 90 for name, they in heroes), times=1)
-    assert (found.lead, found.lead_gender) == (None, "mixed")
+    assert found.lead is None
+    assert found.lead_gender == "mixed"
 
 
 def test_a_films_lead_is_the_one_who_is_spoken_to():
@@ -72,12 +78,15 @@ def test_a_films_lead_is_the_one_who_is_spoken_to():
         for i, line in enumerate(talk("court", 200))
     ]
     found = PROFILER.profile_text(subrip(lines))
-    assert (found.lead, found.lead_gender) == ("Susan", "female")
+    assert found.lead == "Susan"
+    assert found.lead_gender == "female"
 
 
 def test_levels_come_from_the_whole_book():
     easy, hard, mostly_hard = (PROFILER.profile_text(text) for text in (EASY * 9, HARD * 9, EASY * 200 + HARD * 1500))
-    assert (easy.level, hard.level, mostly_hard.level) == ("beginner", "proficient", "proficient")
+    assert easy.level == "beginner"
+    assert hard.level == "proficient"
+    assert mostly_hard.level == "proficient"
     assert easy.difficulty < mostly_hard.difficulty < hard.difficulty
     assert {"obdurate", "magnanimity"} < set(hard.hardest_words[:5])
 
@@ -88,8 +97,12 @@ def test_the_command_declines_what_it_cannot_judge_and_goes_on(tmp_path):
         write(tmp_path / f"{name}.txt", text)
     result = run_cli("profile", tmp_path, "--json")
     easy, short, foreign = json_lines(result)
-    assert (result.exit_code, easy["level"], short["level"], foreign["level"]) == (1, "beginner", None, None)
-    assert ("too short" in short["note"], "fr" in foreign["note"]) == (True, True)
+    assert result.exit_code == 1
+    assert easy["level"] == "beginner"
+    assert short["level"] is None
+    assert foreign["level"] is None
+    assert "too short" in short["note"]
+    assert "fr" in foreign["note"]
     assert "Level: beginner" in run_cli("profile", tmp_path / "a.txt").stdout
 
 
@@ -103,7 +116,6 @@ PIECES = [
     "Ann",
     "Lee",
     "Annie",
-    "D-5",
     "said",
     "she",
     '"',

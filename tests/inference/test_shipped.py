@@ -31,8 +31,10 @@ def test_it_is_small_and_needs_no_training_library(tmp_path):
 
 
 def test_the_explanation_points_at_the_right_half(tmp_path):
-    western, space = lines_of("Western"), lines_of("Sci-Fi")
-    file, turn = write(tmp_path / "a.srt", subrip(western + space)), 3000 * len(western)
+    western = lines_of("Western")
+    space = lines_of("Sci-Fi")
+    file = write(tmp_path / "a.srt", subrip(western + space))
+    turn = 3000 * len(western)
     [answer] = json_lines(run_cli("classify", file, "--explain", "--json"))
     words, passages, timeline = answer["explanation"].values()
     assert {"planet", "robots", "alien", "orbit", "earth"} & set(words["Sci-Fi"])

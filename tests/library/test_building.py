@@ -24,7 +24,8 @@ def computed(cache):
 
 
 def test_an_update_ends_as_a_fresh_build_does_and_redoes_nothing_even_without_the_cache(tmp_path, monkeypatch):
-    folder, index = films(tmp_path / "films", a="sea", b="farm", c="court"), tmp_path / "index"
+    folder = films(tmp_path / "films", a="sea", b="farm", c="court")
+    index = tmp_path / "index"
     build_index(folder, index)
     monkeypatch.setenv("TALKIES_CACHE", str(cache := tmp_path / "cache"))
     snapshots = list(index.glob("snapshot-*"))
@@ -41,7 +42,8 @@ def test_an_update_ends_as_a_fresh_build_does_and_redoes_nothing_even_without_th
 
 
 def test_a_killed_update_leaves_the_old_index_and_then_resumes(sample_index, tmp_path, monkeypatch):
-    folder, index = films(tmp_path / "films", a="sea", b="farm"), tmp_path / "index"
+    folder = films(tmp_path / "films", a="sea", b="farm")
+    index = tmp_path / "index"
     build_index(folder, index)
     before = answers(index)
     shutil.rmtree(folder)
@@ -68,11 +70,9 @@ def test_every_file_is_kept_under_an_id_of_its_own(tmp_path):
     write(folder / "broken.srt", b"")
     write_csv(folder / "labels.csv", "id,title,year", [["listed", "=Sea & <b>", "1999"], ["gone", "Gone", ""]])
     result = run_cli("index", folder, "--out", folder / "index")
-    assert (result.exit_code, "broken.srt: the file is empty" in result.stderr, "gone" in result.stderr) == (
-        1,
-        True,
-        True,
-    )
+    assert result.exit_code == 1
+    assert "broken.srt: the file is empty" in result.stderr
+    assert "gone" in result.stderr
     works = {work.id: work for work in Library(folder / "index").works}
     assert set(works) == {"listed", "stray", "copy", "short", "one/pilot.srt", "two/pilot.srt"}
     assert works["listed"].name == "=Sea & <b> (1999)"
@@ -81,7 +81,8 @@ def test_every_file_is_kept_under_an_id_of_its_own(tmp_path):
 
 
 def test_a_second_folder_is_added_and_only_prune_drops_the_first(tmp_path):
-    first, second = films(tmp_path / "first", a="sea", b="farm"), films(tmp_path / "second", a="court")
+    first = films(tmp_path / "first", a="sea", b="farm")
+    second = films(tmp_path / "second", a="court")
     build_index(first, index := tmp_path / "index")
     build_index(second, index), build_index(second, index), build_index(first, index)
     assert [work.id for work in Library(index).works] == ["a", "b", "second/a"]
@@ -125,7 +126,8 @@ def test_deep_views_and_a_users_model_stay_through_updates(neural_run, tmp_path)
     similarity = shutil.copytree(SHIPPED / "similarity", tmp_path / "similarity")
     settings = json.loads((similarity / "model/views.json").read_text())
     write(similarity / "model/views.json", json.dumps(settings | {"encoder": TINY_ENCODER}))
-    folder, index = shutil.copytree(SAMPLE, tmp_path / "films"), tmp_path / "index"
+    folder = shutil.copytree(SAMPLE, tmp_path / "films")
+    index = tmp_path / "index"
     mine = shutil.copytree(neural_run / "export", tmp_path / "mine")
     assert run_cli("index", folder, "--out", index, "--deep", "--model", mine, "--model", similarity).exit_code == 0
     shutil.rmtree(mine)

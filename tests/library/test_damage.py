@@ -56,7 +56,8 @@ def test_a_missing_file_loses_no_work_of_a_folder_that_is_gone(tmp_path, pattern
 
 
 def test_a_damaged_model_of_the_users_is_asked_for_again(tfidf_run, tmp_path):
-    folder, index = films(tmp_path / "films", a="sea", b="farm"), tmp_path / "index"
+    folder = films(tmp_path / "films", a="sea", b="farm")
+    index = tmp_path / "index"
     build_index(folder, index, models=[tfidf_run])
     expected = answers(index)
     zero_half(next(index.glob("models/model_*/model/weights.npz")))

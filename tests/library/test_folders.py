@@ -21,7 +21,8 @@ def dangle(folder):
 
 @pytest.mark.parametrize("hide", [unmount, dangle])
 def test_a_subfolder_out_of_reach_keeps_its_works_until_it_is_deleted(tmp_path, hide):
-    folder, index = films(tmp_path / "films", pilot="sea"), tmp_path / "index"
+    folder = films(tmp_path / "films", pilot="sea")
+    index = tmp_path / "index"
     films(folder / "disk/deeper", pilot="farm", b="court")
     write(folder / "labels.csv", "id,labels\nb,Law\n")
     build_index(folder, index)
@@ -41,7 +42,8 @@ def test_a_subfolder_out_of_reach_keeps_its_works_until_it_is_deleted(tmp_path, 
 
 
 def test_a_mount_point_that_went_with_its_disk_keeps_its_works(tmp_path, monkeypatch):
-    folder, index = films(tmp_path / "films", a="sea"), tmp_path / "index"
+    folder = films(tmp_path / "films", a="sea")
+    index = tmp_path / "index"
     disk = films(folder / "usb", b="farm")
     monkeypatch.setattr(os.path, "ismount", lambda path: str(path) in {"/", str(disk)} and os.path.lexists(path))
     build_index(folder, index)
@@ -52,7 +54,8 @@ def test_a_mount_point_that_went_with_its_disk_keeps_its_works(tmp_path, monkeyp
 
 
 def test_a_damaged_archive_keeps_its_works(tmp_path):
-    folder, index = films(tmp_path / "films", a="sea"), tmp_path / "index"
+    folder = films(tmp_path / "films", a="sea")
+    index = tmp_path / "index"
     with zipfile.ZipFile(folder / "season.zip", "w") as archive:
         archive.writestr("b.srt", subrip(talk("farm", 40)))
     build_index(folder, index)
@@ -62,7 +65,8 @@ def test_a_damaged_archive_keeps_its_works(tmp_path):
 
 
 def test_an_unreadable_file_stays_when_its_stem_comes_to_clash(tmp_path):
-    folder, index = tmp_path / "films", tmp_path / "index"
+    folder = tmp_path / "films"
+    index = tmp_path / "index"
     films(folder / "one", pilot="sea")
     build_index(folder, index)
     write(folder / "one/pilot.srt", b"")
@@ -80,7 +84,8 @@ def test_a_text_in_two_folders_keeps_its_labels_and_stays_while_one_has_it(tmp_p
     build_index(second, index)
     assert ids(index) == ["a", "b", "c"]
     work = Library(index).find("a")
-    assert (work.title, work.labels) == ("Ahoy", ["Sea"])
+    assert work.title == "Ahoy"
+    assert work.labels == ["Sea"]
     (first / "a.srt").unlink()
     assert counts(build_index(first, index)) == (3, 0, 1, 0)
     (second / "a.srt").unlink()
@@ -88,18 +93,21 @@ def test_a_text_in_two_folders_keeps_its_labels_and_stays_while_one_has_it(tmp_p
 
 
 def test_a_file_that_two_folders_reach_is_one_work_through_an_edit(tmp_path):
-    outer, index = films(tmp_path / "films", a="sea"), tmp_path / "index"
+    outer = films(tmp_path / "films", a="sea")
+    index = tmp_path / "index"
     inner = films(outer / "inner", b="farm")
     write(outer / "labels.csv", "id,file,labels\ntt1,inner/b.srt,Rural\n")
     build_index(outer, index)
     assert counts(build_index(inner, index)) == (2, 0, 0, 0)
     assert counts(build_index(films(inner, b="space"), index)) == (2, 0, 1, 0)
     [hit] = Library(index).search("rocket orbit", 1)
-    assert (hit.work.id, hit.work.labels) == ("tt1", ["Rural"])
+    assert hit.work.id == "tt1"
+    assert hit.work.labels == ["Rural"]
 
 
 def test_a_moved_folder_leaves_no_stale_copies(tmp_path):
-    old, index = films(tmp_path / "old", a="sea", b="farm", c="court"), tmp_path / "index"
+    old = films(tmp_path / "old", a="sea", b="farm", c="court")
+    index = tmp_path / "index"
     build_index(old, index)
     new = films(old.rename(tmp_path / "new"), a="space")
     (new / "b.srt").unlink()
@@ -108,7 +116,8 @@ def test_a_moved_folder_leaves_no_stale_copies(tmp_path):
 
 
 def test_a_folder_that_is_gone_is_not_taken_for_another_with_the_same_names(tmp_path):
-    first, index = films(tmp_path / "first", e1="sea", e2="farm"), tmp_path / "index"
+    first = films(tmp_path / "first", e1="sea", e2="farm")
+    index = tmp_path / "index"
     build_index(first, index)
     shutil.rmtree(first)
     report = build_index(films(tmp_path / "second", e1="court", e2="space"), index)

@@ -43,11 +43,9 @@ def test_neighbours_mostly_share_a_genre(sample_index):
 def test_the_score_is_the_weighted_mean_of_the_views_that_both_have(index):
     weights = {"meaning": 3, "tempo": 1, "style": 0.5}
     found = {neighbour.work.id: neighbour for neighbour in Library(index).similar("sea", 99, weights)}
-    assert (len(found), set(found["farm"].cosines), set(found["mine"].cosines)) == (
-        8,
-        set(weights),
-        {"meaning", "style"},
-    )
+    assert len(found) == 8
+    assert set(found["farm"].cosines) == set(weights)
+    assert set(found["mine"].cosines) == {"meaning", "style"}
     for neighbour in found.values():
         expected = np.average(list(neighbour.cosines.values()), weights=[weights[view] for view in neighbour.cosines])
         assert neighbour.score == pytest.approx(expected, abs=1e-5)
@@ -78,13 +76,16 @@ def test_a_file_outside_is_measured_as_one_inside_and_the_query_is_left_out(samp
         run_cli("similar", "scene07", inside, outside, "--index", sample_index, "--json", "--weights", weights)
     )
     assert by_id["results"] == by_path["results"]
-    assert (copy["results"][0]["id"], copy["results"][0]["score"]) == ("scene07", pytest.approx(1))
+    assert copy["results"][0]["id"] == "scene07"
+    assert copy["results"][0]["score"] == pytest.approx(1)
     assert [result["id"] for result in copy["results"][1:]] == [result["id"] for result in by_id["results"][:-1]]
 
 
 def test_one_unknown_work_does_not_stop_the_rest(index):
     result = run_cli("similar", "rocky 3", "nowhere.srt", "storm", "--index", index, "-k", 2, "--json")
-    assert (result.exit_code, result.stderr.count("Error"), len(json_lines(result)[0]["results"])) == (1, 2, 2)
+    assert result.exit_code == 1
+    assert result.stderr.count("Error") == 2
+    assert len(json_lines(result)[0]["results"]) == 2
 
 
 @pytest.mark.parametrize(
@@ -107,11 +108,9 @@ def test_two_works_side_by_side(index):
     assert set(film["distinctive_words"]) == set(TOPICS["sea"].split())
     assert "mary" not in novel["top_words"]
     assert film["tempo"]["mean"] == pytest.approx(11 / 3, rel=0.05)  # eleven words every three seconds
-    assert (novel["tempo_curve"], "tempo" in found["cosines"], film["stop_words"]["you"]) == (
-        [],
-        False,
-        pytest.approx(1000 / 11),
-    )
+    assert novel["tempo_curve"] == []
+    assert "tempo" not in found["cosines"]
+    assert film["stop_words"]["you"] == pytest.approx(1000 / 11)
     assert "The Storm (1990)" in run_cli("compare", "storm", "garden", "--index", index).stdout
 
 
@@ -122,7 +121,8 @@ def test_search_finds_by_meaning_and_shows_the_passage(index):
     assert list(passages)[:2] == ["space", "mixed"]
     assert passages["mixed"].start_ms > 150_000
     first = library.search("a girl opens a hidden door")[0]
-    assert (first.work.id, first.passage.chapter) == ("garden", "CHAPTER 2")
+    assert first.work.id == "garden"
+    assert first.passage.chapter == "CHAPTER 2"
     assert library.search("zzzzqq") == []
 
 
@@ -133,11 +133,9 @@ def test_search_filters(index):
             for result in json_lines(run_cli("search", "garden", "--index", index, "--json", *filters))[0]["results"]
         ]
 
-    assert (ids("--lead", "Heroine"), ids("--lead", "male"), set(ids("--genre", "sci fi")) - {"mixed"}) == (
-        ["garden"],
-        ["mine"],
-        {"space"},
-    )
+    assert ids("--lead", "Heroine") == ["garden"]
+    assert ids("--lead", "male") == ["mine"]
+    assert set(ids("--genre", "sci fi")) - {"mixed"} == {"space"}
     levels = {work.id: work.level for work in Library(index).works}
     assert set(ids("--level", levels["mine"])) == {id for id, level in levels.items() if level == levels["mine"]}
     for option, message in (("--lead", "heroine, hero"), ("--level", "beginner"), ("--genre", "The index has")):

@@ -38,7 +38,8 @@ def test_wordnet_conditions():
 @given(st.integers(0, 999))
 def test_information_gain_is_mutual_information(seed):
     draw = np.random.default_rng(seed)
-    features, truth = draw.poisson(1, (30, 3)), draw.random((30, 2)) < 0.4
+    features = draw.poisson(1, (30, 3))
+    truth = draw.random((30, 2)) < 0.4
     expected = [sum(mutual_info_score(column > np.median(column), label) for label in truth.T) for column in features.T]
     np.testing.assert_allclose(information_gain(features, truth), expected, atol=1e-5)
 
@@ -54,7 +55,8 @@ def test_forest_arrays_predict_as_the_forest_does():
 def test_a_chain_finds_the_mode_of_the_joint_distribution(seed):
     draw = np.random.default_rng(seed)
     learners = [Softmax(draw.normal(size=(2 + 2 * i, 2)), np.zeros(2)) for i in range(4)]
-    features, sets = draw.normal(size=(1, 2)), np.array(list(product([False, True], repeat=4)))
+    features = draw.normal(size=(1, 2))
+    sets = np.array(list(product([False, True], repeat=4)))
     joint = np.prod(
         [
             learner.probabilities(with_labels(features.repeat(16, 0), sets[:, :i]))[range(16), sets[:, i].astype(int)]
@@ -70,7 +72,8 @@ def test_a_chain_finds_the_mode_of_the_joint_distribution(seed):
 @pytest.mark.parametrize(("method", "base"), list(product(["binary", "chain", "powerset"], ["bayes", "svm", "forest"])))
 def test_every_method_and_base_learns_and_exports(tmp_path, method, base):
     run = train(tmp_path, *STUDY, f"model.method={method}", f"model.base={base}", "model.wordnet=add")
-    scores, rows = metrics_of(run), read_csv(run / "test_predictions.csv")
+    scores = metrics_of(run)
+    rows = read_csv(run / "test_predictions.csv")
     assert scores["test"]["map"] > scores["prior"]["map"] + 0.3
     assert sorted(row["id"] for row in rows) == [row["id"] for row in read_csv(SAMPLE / "labels.csv")]
     answer = Classifier(run).classify(SAMPLE / f"subtitles/{rows[0]['id']}.srt")
@@ -80,8 +83,10 @@ def test_every_method_and_base_learns_and_exports(tmp_path, method, base):
 
 def test_arff_and_a_subset_of_labels(tmp_path):
     run = train(tmp_path, *STUDY, "data.within_labels=[crime,western]", "arff=true")
-    assert (metrics_of(run)["labels"], metrics_of(run)["data"]["test"]) == (["Crime", "Western"], 23)
+    assert metrics_of(run)["labels"] == ["Crime", "Western"]
+    assert metrics_of(run)["data"]["test"] == 23
     (train_rows, header), (test_rows, _) = (arff.loadarff(run / f"arff/{side}.arff") for side in ("train", "test"))
-    assert (len(train_rows) + len(test_rows), len(header.names())) == (23, 62)
+    assert len(train_rows) + len(test_rows) == 23
+    assert len(header.names()) == 62
     assert header.names()[:2] == ["Crime", "Western"]
     assert (train_rows["Western"][train_rows["w_horse"] > 0] == b"1").all()

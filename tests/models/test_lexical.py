@@ -28,7 +28,8 @@ def test_tfidf_agrees_with_scikit_learn():
 @given(st.integers(0, 999))
 def test_leave_one_out_scores_equal_refitting(seed):
     draw = np.random.default_rng(seed)
-    features, targets = draw.random((8, 20)), draw.random((8, 2))
+    features = draw.random((8, 20))
+    targets = draw.random((8, 2))
     with_intercept = np.c_[features, np.ones(8)]
     refitted = Ridge(0.5, fit_intercept=False).fit(with_intercept[1:], targets[1:]).predict(with_intercept[:1])
     np.testing.assert_allclose(solve_ridge(sparse.csr_matrix(features), targets, 0.5)[1][:1], refitted)
@@ -56,7 +57,9 @@ def with_extra_labels(tmp_path):
 def test_only_predictable_extra_labels_are_given(tmp_path, with_extra_labels):
     run = train(tmp_path / "run", *RIDGE, *with_extra_labels, "model.min_extra_ap=0.8", "task.refit=true")
     answer = Classifier(run).classify_text(WESTERN)
-    assert (answer.labels, answer.extra_labels, list(answer.extra_scores)) == (["Western"], ["Horses"], ["Horses"])
+    assert answer.labels == ["Western"]
+    assert answer.extra_labels == ["Horses"]
+    assert list(answer.extra_scores) == ["Horses"]
     data = metrics_of(run)["data"]
     assert len((run / "export/learnt_from.txt").read_text().split()) == data["train"] + data["val"]
 

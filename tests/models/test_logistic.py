@@ -41,12 +41,14 @@ def test_labels_that_never_vary():
 def test_platt_scaling_finds_the_best_rising_curve(seed, gap):
     draw = np.random.default_rng(seed)
     truth = np.arange(50) < 1 + seed % 30
-    scores, n = draw.normal(size=50) + gap * truth, truth.sum()
+    scores = draw.normal(size=50) + gap * truth
+    n = truth.sum()
     targets = np.where(truth, (n + 1) / (n + 2), 1 / (52 - n))
 
     def loss(line):
         return (np.logaddexp(0, logits := line[0] * scores + line[1]) - targets * logits).sum()
 
-    found, least = fit_platt(scores, truth), 0.05 / scores.std()
+    found = fit_platt(scores, truth)
+    least = 0.05 / scores.std()
     assert found[0] >= least - 1e-6
     assert loss(found) <= optimize.minimize(loss, [1, 0], bounds=[(least, None), (None, None)]).fun + 1e-6

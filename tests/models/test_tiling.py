@@ -23,11 +23,9 @@ def tiles(text, **settings):
 @given(SEEDS, st.integers(1, 25), st.integers(1, 8))
 def test_cohesion_is_the_cosine_of_the_two_blocks(seed, n, k):
     random = np.random.default_rng(seed)
-    sequence, terms, weights = (
-        np.sort(random.integers(n, size=60)),
-        random.integers(9, size=60),
-        random.integers(3, size=60),
-    )
+    sequence = np.sort(random.integers(n, size=60))
+    terms = random.integers(9, size=60)
+    weights = random.integers(3, size=60)
     table = np.zeros((n, 9))
     np.add.at(table, (sequence, terms), weights)
     blocks = [(table[max(gap - k, 0) : gap].sum(0), table[gap : gap + k].sum(0)) for gap in range(n)]
@@ -77,7 +75,8 @@ def test_any_text_gives_the_count_asked_for(units, count, w):
 
 @given(SEEDS, st.integers(2, 9), st.integers(1, 5))
 def test_cuts_are_the_best_of_all_possible(seed, n, count):
-    gains, count = np.random.default_rng(seed).random(n), min(count, n)
+    gains = np.random.default_rng(seed).random(n)
+    count = min(count, n)
 
     def value(starts, ends):
         return 0.3 * length_prior(ends - starts, n / count)

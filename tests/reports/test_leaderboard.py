@@ -51,7 +51,9 @@ def runs(tmp_path_factory):
 def test_seeds_are_one_row_and_differing_settings_shown(runs):
     rows = json_lines(run_cli("report", runs, "--json"))
     scores = [metrics_of(runs / f"0.01/{seed}")["test"]["map"] for seed in (0, 1)]
-    assert (rows[0]["trainer.head_lr"], rows[0]["seeds"], len(rows)) == (0.01, 2, 3)
+    assert rows[0]["trainer.head_lr"] == 0.01
+    assert rows[0]["seeds"] == 2
+    assert len(rows) == 3
     assert (rows[0]["map"], rows[0]["map_sd"]) == pytest.approx((np.mean(scores), np.std(scores, ddof=1)))
     assert rows[1]["against_first_mean"] == pytest.approx(rows[1]["micro_f1"] - rows[0]["micro_f1"])
     assert "'=<b>prior" in [row["name"] for row in csv.DictReader(run_cli("report", runs, "--csv").stdout.splitlines())]
@@ -61,11 +63,9 @@ def test_the_page_and_the_paired_test(runs, tmp_path):
     result = run_cli("report", runs, "--compare", "trainer.head_lr", "--html", tmp_path / "page.html")
     assert "trainer.head_lr=0.01 against 0: micro-F1 +" in result.stdout
     page = (tmp_path / "page.html").read_text()
-    assert (page.count('src="data:image/png'), "&lt;b&gt;prior" in page, "http" in page.split("<img")[0]) == (
-        3,
-        True,
-        False,
-    )
+    assert page.count('src="data:image/png') == 3
+    assert "&lt;b&gt;prior" in page
+    assert "http" not in page.split("<img")[0]
     with pytest.raises(TalkiesError, match="differ only in"):
         run_cli("report", runs, "--compare", "model.wordnet")
 
@@ -76,7 +76,8 @@ def test_pairing_finds_a_small_steady_gain_and_no_false_one(tmp_path):
     errors = draw.random(truth.shape) < 0.25
 
     def answers(wrong):
-        folder, labels = tmp_path / str(wrong.sum()), list("abcd")
+        folder = tmp_path / str(wrong.sum())
+        labels = list("abcd")
         predictions = answer_table(list(map(str, range(400))), labels, 1.0 * truth, truth ^ wrong, truth)
         write_columns(folder / "test_predictions.csv", LABEL_SCORING.to_cells(predictions))
         return [FinishedRun(folder, {"labels": labels}, {})]

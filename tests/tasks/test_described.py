@@ -7,17 +7,22 @@ from support import TINY_ENCODER, TOPICS, metrics_of, subrip, talk, train, write
 from talkies import Library, build_index
 from talkies.tasks.similarity import ndcg
 
+CODES = dict(zip(sorted(TOPICS), ["blick", "dax", "fep", "toma", "wug", "zorb"], strict=True))
+
 
 @pytest.fixture(scope="module")
 def films(tmp_path_factory):
-    """Each film has a topic, which is its tag, and a name that only it and its plot have."""
-    folder, draw, rows = tmp_path_factory.mktemp("described"), random.Random(0), []
+    """Each film has a topic, which is its tag, and a name that only it and its plot have.
+
+    Plots call the topic by a code word that no film has, so only training can tie the two together.
+    """
+    folder = tmp_path_factory.mktemp("described")
+    draw = random.Random(0)
+    rows = []
     for n, topic in enumerate(sorted(TOPICS) * 12):
         name = "".join(draw.choices("bdgklmnprst", k=7))
         write(folder / f"f{n}.srt", subrip([*talk(topic, 30, n), f"Where is {name}?"]))
-        rows.append(
-            [f"f{n}", ["train", "train", "val", "test"][n // 18], topic, f"{name} finds a {TOPICS[topic].split()[0]}."]
-        )
+        rows.append([f"f{n}", ["train", "train", "val", "test"][n // 18], topic, f"{name} finds a {CODES[topic]}."])
     write_csv(folder / "labels.csv", "id,split", [row[:2] for row in rows])
     write_csv(folder / "tags.csv", "id,tags", [row[::2] for row in rows])
     write_csv(folder / "plots.csv", "id,plot", [row[::3] for row in rows])
@@ -45,10 +50,12 @@ def test_similarity_has_a_row_for_each_view_and_its_export_builds_a_library(film
 
 
 def test_search_finds_a_film_from_its_plot_and_its_export_builds_a_library(films, tmp_path):
-    small = [f"model.encoder={TINY_ENCODER}", "model.width=16", "trainer.batch_size=16"]
+    small = [f"model.encoder={TINY_ENCODER}", "model.width=16", "trainer.batch_size=16", "trainer.lr=0.1"]
     run = train(tmp_path / "run", "+experiment=search_static", f"data.path={films}", *small)
     metrics = metrics_of(run)
-    assert (metrics["test"]["mrr"] > 0.9, metrics["baselines"]["signal: meaning"]["mrr"] < 0.6) == (True, True)
+    assert metrics["test"]["mrr"] > 0.9
+    # Of 72 films 12 have the topic: knowing it puts 10 in 12 in the top ten, and chance 10 in 72.
+    assert metrics["baselines"]["signal: meaning"]["top_ten"] > 0.6
     build_index(films, tmp_path / "index", models=[run])
     assert int(Library(tmp_path / "index").search("a rocket")[0].work.id[1:]) % 6 == sorted(TOPICS).index("space")
 

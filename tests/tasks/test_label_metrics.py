@@ -65,7 +65,9 @@ def test_no_threshold_beats_the_tuned_one(seed):
 def test_a_label_without_positives_is_left_out_of_macro_averages():
     truth = np.array([[True, False], [False, False]])
     scores = report(answer_table([], ["seen", "unseen"], truth * 0.8 + 0.1, truth, truth), resamples=5)
-    assert (scores["macro_f1"], scores["map"], scores["per_label"]["unseen"]["f1"]) == (1, 1, None)
+    assert scores["macro_f1"] == 1
+    assert scores["map"] == 1
+    assert scores["per_label"]["unseen"]["f1"] is None
 
 
 def test_intervals_hold_the_score_and_narrow_with_more_texts():

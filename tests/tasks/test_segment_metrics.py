@@ -21,7 +21,8 @@ def test_pk_and_windowdiff_agree_with_segeval(case):
 
 
 def test_a_true_boundary_is_matched_once():
-    true, found = np.array([10, 20]), np.array([9, 11, 20, 30])
+    true = np.array([10, 20])
+    found = np.array([9, 11, 20, 30])
     assert [boundary_f1(true, found, tolerance) for tolerance in (0, 1)] == pytest.approx([2 / 6, 4 / 6])
 
 

@@ -35,7 +35,8 @@ def films(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tagger_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("oie")
-    nouns, verbs = "dog cat farmer sailor child judge".split(), "saw took painted sold".split()
+    nouns = "dog cat farmer sailor child judge".split()
+    verbs = "saw took painted sold".split()
     sentences = [f"the {a} {verb} a {b} today ." for a in nouns for b in nouns for verb in verbs]
     tags = ["A0-B", "A0-I", "P-B", "A1-B", "A1-I", "O", "O"]
     blocks = ["".join(f"{word}\t2\t{tag}\n" for word, tag in zip(s.split(), tags, strict=True)) for s in sentences]
@@ -65,7 +66,9 @@ def test_tiling_beats_the_trivial_baselines_with_each_representation(films, tmp_
     )
     metrics = metrics_of(run)
     none, equal, oracle = metrics["baselines"].values()
-    assert (none["found"], equal["found"], metrics["test"]["true"]) == (0, 4, 4)
+    assert none["found"] == 0
+    assert equal["found"] == 4
+    assert metrics["test"]["true"] == 4
     assert metrics["test"]["pk"] < none["pk"]
     assert oracle["balance"] >= metrics["test"]["balance"] > equal["balance"]
     assert_the_export_answers_as_the_run_did(run, films)
@@ -103,7 +106,8 @@ def test_the_pause_setting_changes_the_truth_and_not_the_answer(films, tmp_path)
     fixed = [*TILING, f"data.path={films}", "model.k=4", "model.smoothing=0", "model.cutoff=0"]
     a, b = (read_csv(train(tmp_path / str(p), *fixed, f"data.pause={p}") / "test_predictions.csv") for p in (5, 30))
     assert [row["boundaries"] for row in a] == [row["boundaries"] for row in b]
-    assert ({row["true"] for row in a}, {row["true"] for row in b}) == ({"4.0"}, {"0.0"})
+    assert {row["true"] for row in a} == {"4.0"}
+    assert {row["true"] for row in b} == {"0.0"}
 
 
 def test_books_are_told_their_count_and_episodes_are_split_by_name(tmp_path):
@@ -165,7 +169,9 @@ def test_a_leaderboard_ranks_lower_pk_first_and_keeps_tasks_apart(films, tfidf_r
         "report", tmp_path, tfidf_run, "--json", "--compare", "model.cutoff", "--html", tmp_path / "page.html"
     )
     labels, best, worst = json_lines(result)
-    assert (labels["task"], best["model.cutoff"], worst["found"]) == ("labels", 0, 0)
+    assert labels["task"] == "labels"
+    assert best["model.cutoff"] == 0
+    assert worst["found"] == 0
     assert worst["against_first_mean"] == pytest.approx(worst["pk"] - best["pk"])
     assert "(no boundaries)" in (tmp_path / "page.html").read_text()
 

@@ -55,7 +55,8 @@ def calibrated(draw, n_texts):
 def test_tuning_on_few_texts_does_not_spoil_a_good_model(rule, n_texts):
     draw = np.random.default_rng(0)
     probs, truth = calibrated(draw, 1000)
-    f1s, losses = [], []
+    f1s = []
+    losses = []
     for _ in range(10):
         tuning = tune(*calibrated(draw, n_texts), rule, truth.mean(0), ample=False)
         tuned = rescaled(probs, *tuning.calibration)

@@ -67,7 +67,8 @@ def test_each_classifier_learns_from_the_right_letters_only(tmp_path, classifier
         )
         for name in ("name1", "name6")
     )
-    assert (metrics_of(last)["test"]["accuracy"], metrics_of(first)["test"]["accuracy"] < 0.7) == (1, True)
+    assert metrics_of(last)["test"]["accuracy"] == 1
+    assert metrics_of(first)["test"]["accuracy"] < 0.7
     assert metrics_of(last)["remarks"]["Most informative"][0].startswith("ends")
     assert load_export(last, "words", Runtime()).probs(["Zena", "Zed"]).argmax(1).tolist() == [0, 1]
 
@@ -107,7 +108,8 @@ def test_every_kind_of_rater_orders_excerpts_and_serves_profile(rated, tmp_path)
 
 
 def test_a_films_lead_is_cross_validated_and_its_export_serves_profile(names_run, tmp_path):
-    names, rows = invented_names(48), []
+    names = invented_names(48)
+    rows = []
     for n, (name, gender) in enumerate(names):
         lines = [f"{line[:-1]}, {name if i % 9 else names[n - 1][0]}." for i, line in enumerate(talk("sea", 140, n))]
         write(tmp_path / f"films/f{n}.srt", subrip(lines))
