@@ -42,7 +42,7 @@ def search(
 
 
 def _for_people(query: str, hits: "list[Hit]") -> Iterator[str]:
-    yield f"{query}:" + " no work fits" * (not hits)
+    yield f"{query}:" if hits else f"{query}: no work fits"
     for rank, hit in enumerate(hits, 1):
         work = hit.work
         passage = hit.passage

@@ -67,7 +67,8 @@ def read_earlier(index: Path, folder: Path, warnings: list[str]) -> Earlier:
         deep = (home / "grammar").exists()  # a view that only --deep adds
     else:
         return Earlier(index)
-    if (listings := _listings(home, folder)) is None:
+    listings = _listings(home, folder)
+    if listings is None:
         warnings.append("the index's list of works was lost, so it now holds this folder alone; index any others again")
     return Earlier(index, home / RECORDS_FOLDER, listings or [], models, deep)
 
@@ -101,7 +102,8 @@ def _listings(snapshot: Path, folder: Path) -> list[Listing] | None:
 def _listing_of(work: Work, document: Record | None, folder: Path) -> Listing:
     name = _relative_path(work, folder)
     file = ListedFile(name, None)
-    if (end := name.lower().find(".zip/")) >= 0:
+    end = name.lower().find(".zip/")
+    if end >= 0:
         file = ListedFile(name[: end + len(".zip")], name[end + len(".zip/") :])
     own_id = work.id if work.id == name else work.id.removeprefix(f"{Path(work.root).name}/")
     return Listing(work, own_id, [file], bool(work.labels), key=document.key.decode() if document else work.content)

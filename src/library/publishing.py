@@ -59,7 +59,8 @@ class Contents:
 
 
 def publish(folder: Path, contents: Contents) -> None:
-    if not (manifest := _already_published(folder, contents)):
+    manifest = _already_published(folder, contents)
+    if not manifest:
         manifest = _write_snapshot(folder, contents)
         # The old snapshot may hold the only copy of a text, so a power failure must not find both gone.
         flush_to_disk(folder / manifest.snapshot)

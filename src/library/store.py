@@ -37,7 +37,8 @@ class Store:
                 raise self._damaged(name)
 
     def _value(self, content: str, name: str) -> bytes | memoryview:
-        if (record := self._files[name].at(self._positions[content])) is None:
+        record = self._files[name].at(self._positions[content])
+        if record is None:
             raise self._damaged(name)
         return record.value
 

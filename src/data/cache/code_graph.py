@@ -31,7 +31,8 @@ def code_digests(files: Iterable[Path]) -> list[str]:
     reached: dict[Path, str] = {}
     waiting = list(files)
     while waiting:
-        if (file := waiting.pop()) not in reached:
+        file = waiting.pop()
+        if file not in reached:
             module = _module(file)
             reached[file] = module.digest
             waiting += module.imports

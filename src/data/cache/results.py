@@ -107,11 +107,13 @@ def _merge_small_entries(prefix: str, into: Path) -> None:
 def cached_table(name: str, key: str, build: "Callable[[], Iterable[pa.RecordBatch]]") -> "pa.Table":
     """A memory-mapped Arrow table, for a result that is not one of each text."""
     path = cache_folder() / f"{name}-{fingerprint(key)}" / "table.arrow"
-    if (table := _open_table(path)) is not None:
+    table = _open_table(path)
+    if table is not None:
         mark_used(path.parent)
         return table
     with writing(path.parent):
-        if (table := _open_table(path)) is None:
+        table = _open_table(path)
+        if table is None:
             _write_table(path, iter(build()))
             table = _open_table(path)
     return table

@@ -51,7 +51,7 @@ def store_documents(
     """Read on all cores the items that were not read before. Each of `contents` stands for one item."""
 
     def compute(positions: list[int]) -> Iterator[bytes]:
-        lacking = _Mapped(positions, lambda position: items[position : position + 1][0])
+        lacking = LazyMap(positions, items.__getitem__)
         return chain.from_iterable(parallel_batches(partial(_read, read), lacking, "Reading", parallel))
 
     identity = fingerprint(settings, function_fingerprint(read), function_fingerprint(pack_document))
@@ -103,7 +103,7 @@ class StoredTexts:
                 work = partial(_compute, unpack_row, step.compute, step.columns)
             else:
                 work = partial(_compute, unpack_document, apply or step.apply, step.columns)
-            packed = _Mapped(sources, lambda record: bytes(record.value))
+            packed = LazyMap(sources, lambda record: bytes(record.value))
             return chain.from_iterable(parallel_batches(work, packed, step.name.capitalize(), step.parallel))
 
         identity = fingerprint(step.identity, function_fingerprint(pack_row))
@@ -123,7 +123,7 @@ def _compute(
 
 def rows_of(records: Sequence[Record]) -> Sequence[Row]:
     """Their lists of numbers are views into the mapped files."""
-    return _Mapped(records, _row_of)
+    return LazyMap(records, _row_of)
 
 
 def _row_of(record: Record) -> Row:
@@ -131,7 +131,7 @@ def _row_of(record: Record) -> Row:
 
 
 @dataclass
-class _Mapped(Sequence[Any]):
+class LazyMap(Sequence[Any]):
     """Items that are made only when they are asked for, so that a corpus is never in memory whole."""
 
     sources: Sequence[Any]

@@ -1,9 +1,11 @@
-"""A Hugging Face dataset with a text column and a label column, as a corpus."""
+"""A Hugging Face dataset with a text column and a label column, as a corpus.
+
+The datasets library finds, opens and joins the data. The texts then go into `data.cache`, which says why.
+"""
 
 import glob
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ import xxhash
 
 from ...errors import TalkiesError, UnreadableError
 from ...settings import Location
-from ..cache.stored import store_documents
+from ..cache.stored import LazyMap, store_documents
 from ..document import Document
 from ..reading.cleaning import Cleaning
 from ..reading.documents import read_text
@@ -53,7 +55,7 @@ def load_huggingface(
         raise nothing_left(path, findings)
     every_text = columns.cells(text_name)
     hashes = [xxhash.xxh3_128_hexdigest(str(text or "").encode()) for text in every_text]
-    texts = _Selection(every_text, kept)
+    texts = LazyMap(kept, every_text.__getitem__)
     documents = store_documents(texts, partial(_read, cleaning=cleaning), [hashes[i] for i in kept], cleaning)
     copies = [(entries[i], entries[i].id) for i in kept]
     return assemble(documents, copies, findings, cleaning, local.name, drop_flagged)
@@ -112,22 +114,6 @@ def _entries(columns: Columns, parts: dict[str, int], label_lists: list[Labels])
         split = split_named(given[row], f"{columns.place(row)}: ") or SPLIT_NAMES.get(part.casefold())
         entries.append(Entry(id, labels or [], split, negative=labels == []))
     return entries
-
-
-@dataclass
-class _Selection(Sequence[str]):
-    """Some of the texts, fetched only when sliced."""
-
-    texts: Sequence[str]
-    rows: list[int]
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self.texts[row] for row in self.rows[index]]
-        return self.texts[self.rows[index]]
 
 
 def _read(text: str | None, cleaning: Cleaning) -> Document:

@@ -35,14 +35,17 @@ def load_leads(path: Location, table: Location) -> LeadCorpus:
         lambda names: not set(names).isdisjoint(_KEYS) and any({n, f"{n}_gender"} <= set(names) for n in _NAMES),
         "a column named id, imdb_id or file, and the columns lead and lead_gender",
     )
-    key, name = (first_of(wanted, sheet.columns) for wanted in (_KEYS, _NAMES))
+    key = first_of(_KEYS, sheet.columns)
+    name = first_of(_NAMES, sheet.columns)
     corpus = load_every_work(path)
     rows_by_id = {name.casefold(): row for row, e in enumerate(corpus.entries) for name in (*e.names, e.id)}
     found = {}
     for line, cells in sheet.rows.items():
-        if (gender := keyword(cells[f"{name}_gender"])) not in GENDERS:
+        gender = keyword(cells[f"{name}_gender"])
+        if gender not in GENDERS:
             raise TalkiesError(f"{file}, line {line}: the gender is {gender!r}; use {', '.join(GENDERS)}.")
-        if (row := rows_by_id.get(cells[key].casefold())) is not None:
+        row = rows_by_id.get(cells[key].casefold())
+        if row is not None:
             found[row] = cells[name], gender, split_named(cells.get("split"), f"{file}, line {line}: ")
     if not found:
         raise TalkiesError(f"{file} names no work in {path}.")

@@ -29,7 +29,8 @@ def load_word_list(path: Location) -> WordList:
         lambda names: all(first_of(wanted, names) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS)),
         "a column named name or word, and one named gender, level or label",
     )
-    word, kind = (first_of(wanted, table.columns) for wanted in (_WORD_COLUMNS, _CLASS_COLUMNS))
+    word = first_of(_WORD_COLUMNS, table.columns)
+    kind = first_of(_CLASS_COLUMNS, table.columns)
     if empty := [line for line, row in table.rows.items() if not (row[word] and row[kind])]:
         raise TalkiesError(f"{file}, line {empty[0]}: {word} and {kind} are both needed.")
     typed = (unicodedata.normalize("NFKC", row[kind]).casefold().rstrip(".") for row in table.rows.values())

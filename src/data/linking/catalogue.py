@@ -90,7 +90,8 @@ def _with_keys(films: pa.RecordBatch) -> pa.RecordBatch:
     title = films["primaryTitle"].fill_null("")
     original = films["originalTitle"].fill_null("")
     in_two = pc.if_else(pc.match_substring_regex(title, _COLON), title, None)
-    main, rest = (pc.replace_substring_regex(in_two, _COLON, part) for part in (r"\1", r"\2"))
+    main = pc.replace_substring_regex(in_two, _COLON, r"\1")
+    rest = pc.replace_substring_regex(in_two, _COLON, r"\2")
     initials = pc.replace_substring_regex(main, r"^The |(\pL)\S*\s*", r"\1")
 
     def number(column: str) -> pa.Array:

@@ -191,7 +191,8 @@ def _decision(file: str, labels: Sheet, review: Sheet, last: dict[str, str]) -> 
         return ""
     answer = row.get("decision", "").lower()
     shown = row.get("imdb_id", "")
-    if (status := row.get("status", "").lower()) != was_status and status in _YES | _NO:
+    status = row.get("status", "").lower()
+    if status != was_status and status in _YES | _NO:
         answer = status
     deleted = was_status in _IN_TRAINING and label_row is None and labels.path.exists()
     if last and shown != was_id and (answer in {"", was_id} or was_status == "rejected"):

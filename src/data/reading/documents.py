@@ -46,7 +46,8 @@ def _read_decoded(name: str, text: str, cleaning: Cleaning, must_be_subtitles: b
     text = _normalised(text)
     if not text or text.isspace():
         raise UnreadableError("the file is empty")
-    if (cues := parse_subtitles(text)) is not None:
+    cues = parse_subtitles(text)
+    if cues is not None:
         return _within_limit(_from_cues(name, cues, cleaning))
     if _WEB_PAGE.match(text):
         raise UnreadableError("a web page or a server's error message, not subtitles; download it again")

@@ -50,7 +50,8 @@ class _Archive:
         return None
 
     def require(self, url: str, base: str = "") -> str:
-        if (name := self.find(url, base)) is None:
+        name = self.find(url, base)
+        if name is None:
             raise UnreadableError(f"a damaged EPUB: it lacks its file {url!r}")
         return name
 
