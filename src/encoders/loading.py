@@ -58,7 +58,9 @@ def load_encoder(
         rates = [key for key, value in config.to_dict().items() if "drop" in key and isinstance(value, float)]
         config.update(dict.fromkeys(rates, float(dropout)))
     # The text-encoding class gives the encoder half of T5 and its like, but knows few architectures.
-    auto = transformers.AutoModelForTextEncoding if config.is_encoder_decoder else transformers.AutoModel
+    # Once saved, that half no longer says that it is of an encoder-decoder.
+    encoder_half = config.is_encoder_decoder or type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
+    auto = transformers.AutoModelForTextEncoding if encoder_half else transformers.AutoModel
     encoder = from_hub(auto.from_pretrained, name, config=config, dtype=torch.float32)
     if getattr(encoder, "pooler", None) is not None:
         encoder.pooler = None  # never used here
