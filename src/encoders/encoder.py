@@ -1,6 +1,7 @@
 """A pretrained encoder as a torch module: its tokeniser and prefix, predicting in batches, and saving."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -24,16 +25,10 @@ class Encoder(nn.Module):
     library: str  # the one that loads its files
     model: Any
     tokenizer: Any  # of transformers
+    width: int
+    max_length: int | None  # in tokens
     prefix: str  # put before every text
     precision = "fp32"  # of predicting; `place` sets it, and validation sets it to that of training
-
-    @property
-    def width(self) -> int:
-        raise NotImplementedError
-
-    @property
-    def max_length(self) -> int | None:
-        raise NotImplementedError
 
     def save(self, folder: Path) -> None:
         raise NotImplementedError
@@ -107,14 +102,8 @@ class TransformerEncoder(Encoder):
         self.model = load_encoder(name, dropout, layers, prefix)
         self.tokenizer = from_hub(AutoTokenizer.from_pretrained, name)
         self.prefix = self.model.config.text_prefix
-
-    @property
-    def width(self) -> int:
-        return self.model.config.hidden_size
-
-    @property
-    def max_length(self) -> int | None:
-        return getattr(self.model.config, "max_position_embeddings", None)
+        self.width = self.model.config.hidden_size
+        self.max_length = getattr(self.model.config, "max_position_embeddings", None)
 
     def hidden_states(self, input_ids: Tensor, attention_mask: Tensor | None) -> Tensor:
         """[chunks, tokens] -> [chunks, tokens, width]"""
@@ -143,18 +132,15 @@ class SentenceEncoder(Encoder):
         super().__init__()
         self.model = from_hub(SentenceTransformer, name, device="cpu").float().eval()
         self.tokenizer = getattr(self.model, "tokenizer", None)
+        self.max_length = getattr(self.model, "max_seq_length", None)
         if prefix := text_prefix(prefix, name):  # as its default prompt, it is saved with the model
             self.model.prompts["prefix"] = prefix
             self.model.default_prompt_name = "prefix"
         self.prefix = self.model.prompts.get(self.model.default_prompt_name) or ""
 
-    @property
-    def width(self) -> int:
+    @cached_property
+    def width(self) -> int:  # type: ignore[override]
         return self(torch.zeros((1, 2), dtype=torch.long, device=self.device)).shape[1]
-
-    @property
-    def max_length(self) -> int | None:
-        return self.model.max_seq_length
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None) -> Tensor:
         mask = torch.ones_like(input_ids) if attention_mask is None else attention_mask

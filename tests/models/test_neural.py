@@ -1,11 +1,15 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 import torch
 import transformers
+from gpu_check import experiments
 from safetensors.torch import load_file
 from support import SAMPLE, TINY, TINY_ENCODER, WESTERN, metrics_of, train
 from talkies import Classifier
 from talkies.data.texts import PlainTexts
+from talkies.encoders.devices import inferring
 from talkies.encoders.encoder import SentenceEncoder, TransformerEncoder
 from talkies.encoders.runtime import Runtime
 from talkies.encoders.token_scorer import TokenScorer
@@ -60,6 +64,20 @@ def test_a_cpu_predicts_in_fp32_unless_told_otherwise(load, monkeypatch):
     for precision in ("auto", "bf16", "fp32"):
         encoder.place(Runtime("cpu", precision=precision)).predict(chunking, [np.arange(5, 9)])
     assert types == [torch.float32, torch.bfloat16, torch.float32]
+
+
+@pytest.mark.parametrize("name", ["genre_minilm", "level_encoder", "oie_tagger", "segment_tiny", "similarity_all"])
+def test_validation_has_the_precision_of_training_and_the_test_does_not(inputs, tmp_path, monkeypatch, name):
+    precisions = []
+
+    def recording(device, precision):
+        precisions.append(precision)
+        return inferring(device, precision)
+
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    monkeypatch.setattr("talkies.encoders.encoder.inferring", recording)
+    experiments.train(tmp_path, *inputs.overrides(name), "trainer.precision=auto", "trainer.max_steps=1")
+    assert [precision for precision, _ in groupby(precisions)] == ["bf16", "fp32"]
 
 
 @pytest.mark.parametrize("kind", ["token scorer", "contrastive"])
