@@ -40,7 +40,7 @@ def write_corpora(folder: Path) -> dict[str, str]:
 
 def write_long_films(folder: Path) -> Path:
     """Long enough that no chunk of a real recipe is padded."""
-    _write_films(folder, random.Random(0), cues=250)
+    _write_films(folder, random.Random(0), cues=150, made_up=True)
     return folder
 
 
@@ -49,12 +49,16 @@ def _lines(draw: random.Random, topic: str, count: int) -> list[str]:
     return ["You and the {} are with the {}, {} and {}.".format(*draw.sample(words, 4)) for _ in range(count)]
 
 
-def _write_films(folder: Path, draw: random.Random, cues: int = 20) -> None:
+def _write_films(folder: Path, draw: random.Random, cues: int = 20, made_up: bool = False) -> None:
+    """Long films of so few words would pass for copies of each other, so those are of `made_up` ones."""
     folder.mkdir(parents=True)
     rows = []
     for n, topic in enumerate(sorted(TOPICS) * 10):
         times = (f"00:{i // 60:02}:{i % 60:02}" for i in range(cues))
-        lines = zip(times, _lines(draw, topic, cues), strict=True)
+        said = _lines(draw, topic, cues)
+        if made_up:
+            said = [" ".join("".join(draw.choices("aeioubcdfg", k=4)) for _ in range(6)) for _ in range(cues)]
+        lines = zip(times, said, strict=True)
         text = "".join(f"{i}\n{time},000 --> {time},900\n{line}\n\n" for i, (time, line) in enumerate(lines, 1))
         (folder / f"film{n}.srt").write_text(text)
         split = "train" if n < 24 else "val" if n < 32 else "test"

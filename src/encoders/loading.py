@@ -26,11 +26,18 @@ def from_hub(load: Callable[..., Loaded], name: str | Path, **options: Any) -> L
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
     options["local_files_only"] = Path(name).is_dir() or not _hub_answers(str(name))
     try:
-        return load(str(name), trust_remote_code=False, **options)  # left unset, it asks, and takes a yes
+        source = _cached_folder(str(name)) if options["local_files_only"] and not Path(name).is_dir() else str(name)
+        return load(source, trust_remote_code=False, **options)  # left unset, it asks, and takes a yes
     except (OSError, ValueError) as error:
         reason = str(error).strip().splitlines()[0]
         advice = "" if Path(name).is_dir() else f" Check its name, or get it with `hf download {name}`."
         raise TalkiesError(f"Cannot load the encoder {name}: {reason}" + advice) from error
+
+
+def _cached_folder(name: str) -> str:
+    """Given a name, transformers asks the Hub for a LoRA adapter even when told to use local files only."""
+    config = huggingface_hub.try_to_load_from_cache(name, "config.json")
+    return str(Path(config).parent) if isinstance(config, str) else name
 
 
 @cache

@@ -59,7 +59,7 @@ def _curves(document: Document) -> Row:
         seconds = running_ms(document.end_ms) // 1000 + 1
     else:
         ends = (np.cumsum(n_words) / _WORDS_A_SECOND).astype(int)
-        starts = np.append(0, ends[:-1])
+        starts = np.concatenate([[0], ends[:-1]])
         seconds = int(ends[-1]) + 1
     ends = np.maximum(ends, starts + 1)
     seconds = min(seconds, _MAX_SECONDS)

@@ -51,16 +51,16 @@ def _read_lines(text: str) -> Row:
     repeated = np.diff(hashes[order]) == 0
     distances = _DISTANCES.searchsorted(np.where(repeated, np.diff(unit[order]), _DISTANCES[-1]), side="right")
     no_repeat = len(_DISTANCES)
-    to_previous = np.append(no_repeat, distances)
-    to_next = np.append(distances, no_repeat)
+    to_previous = np.concatenate([[no_repeat], distances])
+    to_next = np.concatenate([distances, [no_repeat]])
     repeats = np.empty_like(order)
     repeats[order] = to_previous * (no_repeat + 1) + to_next
-    types = np.append(0, np.cumsum(~repeated))
+    types = np.concatenate([[0], np.cumsum(~repeated)])
     counts = np.empty_like(order)
     counts[order] = _COUNTS.searchsorted(np.bincount(types), side="right")[types]
 
     position = np.arange(len(tokens))
-    ends = np.append(starts[1:], len(tokens))
+    ends = np.concatenate([starts[1:], [len(tokens)]])
     kept = (position - starts[unit] < _HEAD_TOKENS) | (ends[unit] - position <= _TAIL_TOKENS)
     return {
         "hashes": hashes[kept],

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import traceback
+import warnings
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -113,6 +114,7 @@ def _run_in(folder: Path, cfg: DictConfig, resuming: bool) -> float | None:
 
 
 def launch() -> None:
+    warnings.filterwarnings("ignore", category=FutureWarning, module="sklearn")  # pyproject.toml caps its version
     with tempfile.TemporaryDirectory() as unused:
         if not is_main_process():  # Hydra would give each process a run folder, and its own trials in a stored study
             sys.argv = [word for word in sys.argv if not word.lstrip("+").startswith("hydra.sweeper.storage=")]

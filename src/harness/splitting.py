@@ -47,7 +47,10 @@ def seen(rows: np.ndarray, items: Items, learnt_from: set[str]) -> np.ndarray:
 
 def _held_out(task: Task, items: Items, needed: list[str]) -> Split:
     if set(items.marks) == {"test"}:
-        raise TalkiesError("Every document is marked test, which leaves none to learn from. score= scores a model.")
+        raise TalkiesError(
+            f"Every document is marked test, which leaves none to learn from: the corpus has only {len(items.marks)}. "
+            "score= scores a model."
+        )
     if items.strata is not None:
         shares = {"val": task.val_share, "test": task.test_share}
         sides = assign_splits(items.marks, items.strata, np.asarray(items.groups), shares, task.split_seed)

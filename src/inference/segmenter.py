@@ -123,7 +123,7 @@ def _read(source: Source | Failure) -> Iterable[tuple[str, Document] | Failure]:
 
 
 def _segments(document: Document, text: str, boundaries: np.ndarray) -> list[Segment]:
-    starts = np.append(0, boundaries).astype(int)
+    starts = np.concatenate([[0], boundaries]).astype(int)
     keywords = keywords_of_parts(RunningWords.of(text), starts, _KEYWORDS)
     segments = []
     for (first, end), words in zip(pairwise([*starts.tolist(), len(document.units)]), keywords, strict=True):

@@ -14,12 +14,13 @@ from .pages import MOST_LABELS, plain
 def write_plots(folder: Path, metrics: dict[str, Any], test: Columns) -> None:
     folder.mkdir(exist_ok=True)
     name = metrics["name"]
-    figures = {
-        "scores": score_bars({name: metrics["test"], **metrics["baselines"]}, metrics["task"], metrics["metric"])
-    }
+    figures = {}
     if "per_label" in metrics["test"]:
         figures["per_label_f1"] = per_label_bars({name: metrics["test"]["per_label"]})
         figures["precision_recall"] = precision_recall_curves({name: test})
+    else:
+        scores = {name: metrics["test"], **metrics["baselines"]}
+        figures["scores"] = score_bars(scores, metrics["task"], metrics["metric"])
     if history := metrics.get("training", {}).get("history"):
         figures["learning_curve"] = learning_curves({name: history})
     for title, figure in figures.items():

@@ -19,7 +19,7 @@ MAX_UNIT_CHARACTERS = 500_000  # a transcript without punctuation is one sentenc
 # VobSub's MPEG stream and its index, and Blu-ray's PGS.
 _IMAGE_SUBTITLES = (b"\x00\x00\x01\xba", b"# VobSub index", b"PG\x00")
 _WEB_PAGE = re.compile(r"\s*(?:HTTP/\d|<!doctype html|<html|<head|<body|<\?xml|\{\s*\")", re.IGNORECASE)
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]{0,40}[a-zA-Z]")  # colours, in text that was saved from a terminal
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]{0,40}[mK]")  # colours, in text that was saved from a terminal
 _NOT_WORDS = string.punctuation + " …–—‘’“”♪♫¶"
 
 

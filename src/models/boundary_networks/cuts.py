@@ -28,7 +28,7 @@ def best_cuts(gains: np.ndarray, count: int, value: SegmentValue) -> np.ndarray:
     n_candidates = max(_CANDIDATES_A_CUT * count, _MIN_CANDIDATES)
     cuts = np.sort(np.argsort(-gains[1:], kind="stable")[:n_candidates]) + 1
     places = np.concatenate([[0], cuts, [len(gains)]])
-    gains = np.append(gains, 0)
+    gains = np.concatenate([gains, [0]])
     reach = min(max(_REACH * len(cuts) // count, 1), len(places) - 1)
     ends = np.arange(len(places))[:, None]
     steps = value(places[(ends + np.arange(-reach, 0)).clip(0)], places[ends]) + gains[places[ends]]  # [ends, reach]
@@ -46,7 +46,7 @@ def best_cuts(gains: np.ndarray, count: int, value: SegmentValue) -> np.ndarray:
         else:
             high = middle
     while len(cuts) >= count:  # no penalty gives some counts
-        before = np.append(0, cuts[:-1])
+        before = np.concatenate([[0], cuts[:-1]])
         after = np.append(cuts[1:], places[-1])
         contributions = gains[cuts] + value(before, cuts) + value(cuts, after) - value(before, after)
         cuts = np.delete(cuts, contributions.argmin())

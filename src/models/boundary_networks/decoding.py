@@ -31,7 +31,7 @@ class Decoder:
         Without a count, there are as many boundaries as the probabilities add up to, or as are over 0.5.
         """
         n = len(probs)
-        probs = np.append(0, probs[1:]).astype(np.float64).clip(1e-9, 1 - 1e-6)
+        probs = np.concatenate([[0], probs[1:]]).astype(np.float64).clip(1e-9, 1 - 1e-6)
         if not count:
             count = max(round(probs.sum()), int((probs > 0.5).sum())) + 1
         count = min(count, n)
@@ -40,7 +40,7 @@ class Decoder:
         k = min(max(round(n / count / 2), 2), n)
         hazard = np.cumsum(-np.log1p(-probs)) * (count - 1) / probs.sum()  # cumulative, and scaled to the count
         no_boundary = np.exp(hazard[: n - k] - hazard[k:])  # in the window that starts at each unit
-        unbroken = np.append(0, np.cumsum(2 * no_boundary - 1)) / k
+        unbroken = np.concatenate([[0], np.cumsum(2 * no_boundary - 1)]) / k
 
         def value(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
             inside = unbroken[np.maximum(ends - k, starts).clip(max=n - k)] - unbroken[starts.clip(max=n - k)]

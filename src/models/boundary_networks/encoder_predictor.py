@@ -42,7 +42,7 @@ class EncoderSegmenter:
     def gaps(self, texts: Texts) -> Iterator[BoundaryProbs]:
         for row in progress(texts.derive(marked_step(self.scorer)), "Predicting", unit="doc", leave=False):
             logits = self._logits(row["ids"])[row["starts"][1:]]  # [tokens] -> [units - 1]
-            yield BoundaryProbs(np.append(0, sigmoid(logits)), self.decoders)
+            yield BoundaryProbs(np.concatenate([[0], sigmoid(logits)]), self.decoders)
 
     def _logits(self, ids: np.ndarray) -> np.ndarray:
         """Windows overlap by half, and each counts most at its middle, where it sees both sides."""

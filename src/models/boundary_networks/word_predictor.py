@@ -53,7 +53,7 @@ def boundary_probs(row: Row, vocabulary: np.ndarray, network: Callable[[Inputs],
         first = max(start - _MARGIN, 0)
         logits = network(network_inputs([(row, first, min(start + _PIECE + _MARGIN, n_units))], vocabulary))
         pieces.append(logits[start - first :][:_PIECE, 0])
-    return np.append(0, sigmoid(np.concatenate(pieces))[1:])
+    return np.concatenate([[0], sigmoid(np.concatenate(pieces))[1:]])
 
 
 @dataclass

@@ -27,7 +27,7 @@ def _stems(text: str) -> Row:
     words = RunningWords.of(text)
     content = words.is_content[words.sequence]
     stems, sequence, counts = np.unique(words.stems[words.sequence[content]], return_inverse=True, return_counts=True)
-    units = np.unique(np.append(0, words.unit[::_PASSAGE_WORDS]))
+    units = np.unique(np.concatenate([[0], words.unit[::_PASSAGE_WORDS]]))
     return {
         "stems": stems.astype(np.uint32),
         "counts": counts.astype(np.int32),

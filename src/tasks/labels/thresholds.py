@@ -27,7 +27,7 @@ def tune_thresholds(probs: np.ndarray, targets: np.ndarray, rule: str, priors: n
 def _best_cut(scores: np.ndarray, targets: np.ndarray) -> float:
     """Halfway between two scores, so that rounding differences between backends do not cross it."""
     order = np.argsort(-scores)
-    ranked = np.append(scores[order], 0.0)
+    ranked = np.concatenate([scores[order], [0.0]])
     tp = np.cumsum(targets[order])
     n_pred = np.arange(1, len(order) + 1)
     f1 = 2 * tp / (n_pred + targets.sum())

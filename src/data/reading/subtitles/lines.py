@@ -80,7 +80,7 @@ def _numbered(text: str) -> Iterator[tuple[int, str]]:
 def _read_event(line: str, format_name: str, fps: float | None = None) -> pysubs2.SSAEvent | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            events = pysubs2.SSAFile.from_file(io.StringIO(line), format_name, fps).events
+            events = pysubs2.SSAFile.from_file(io.StringIO(line), format_name, fps=fps).events
     except (ValueError, OverflowError):
         return None
     return events[0] if events and abs(events[0].start) + abs(events[0].end) < 2**40 else None
