@@ -1,10 +1,13 @@
 import os
+from unittest import mock
 
 import pytest
 from gpu_check.experiments import Inputs
 from hypothesis import settings
-from support import SAMPLE, TINY, train
+from support import SAMPLE, TINY, TINY_ENCODER, train
 from talkies import build_index
+from talkies.encoders import loading
+from transformers import AutoTokenizer
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.register_profile("long", max_examples=5000, deadline=None, database=None)
@@ -14,6 +17,16 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     os.environ["TALKIES_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hub_asked_once():
+    """Loading an encoder by name makes a dozen requests. Once its files are here, the tests do without."""
+    loading.load_encoder(TINY_ENCODER)
+    loading.from_hub(AutoTokenizer.from_pretrained, TINY_ENCODER)
+    hub_answers = loading._hub_answers
+    with mock.patch.object(loading, "_hub_answers", lambda name: name != TINY_ENCODER and hub_answers(name)):
+        yield
 
 
 @pytest.fixture(scope="session")
