@@ -73,7 +73,7 @@ class SearchTask(Task):
         first = [ranker.first_pass(query)[0] for query in queries]
         others = {
             "random": (random.permutation(len(rows)) for _ in test),
-            "BM25, plain_index settings": (top(scores, _DEPTH) for scores in plain),
+            "BM25, usual settings": (top(scores, _DEPTH) for scores in plain),
             **{f"signal: {name}": [top(f[:, i], _DEPTH) for f in first] for i, name in enumerate(SIGNALS[:3])},
         }
         baselines = {name: _table(data, test, rankings) for name, rankings in others.items()}

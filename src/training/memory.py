@@ -38,7 +38,7 @@ def free_bytes(device: torch.device) -> int | None:
         if device.type == "mps":
             return torch.mps.recommended_max_memory() - torch.mps.current_allocated_memory()
         torch.cuda.empty_cache()
-        return torch.cuda.mem_get_info(device)[0]
+        return torch.cuda.mem_get_info()[0]  # of this process's GPU
     except (RuntimeError, AssertionError, AttributeError):
         return None
 
