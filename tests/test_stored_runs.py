@@ -13,16 +13,16 @@ from talkies.reports.migrations import migrated
 V1 = ROOT / "tests/stored/v1/training"
 
 
-@pytest.fixture
-def stored(tmp_path, monkeypatch):
+@pytest.fixture(params=["v1", "v2"])
+def stored(request, tmp_path, monkeypatch):
     """The stored configs name `encoder` and `sample` by relative paths."""
-    folder = shutil.copytree(V1, tmp_path / "v1")
+    folder = shutil.copytree(ROOT / "tests/stored" / request.param / "training", tmp_path / "stored")
     shutil.copytree(SAMPLE, folder / "sample")
     monkeypatch.chdir(folder)
     return folder
 
 
-def test_an_unfinished_run_of_format_1_ends_as_it_would_have(stored):
+def test_an_unfinished_run_ends_as_it_would_have(stored):
     run = train(stored / "unfinished", "resume=unfinished")
     got, expected = (metrics_of(folder)["training"]["history"][-1] for folder in (run, stored / "finished"))
     assert got["loss"] == pytest.approx(expected["loss"], rel=1e-4)
@@ -32,6 +32,7 @@ def test_an_unfinished_run_of_format_1_ends_as_it_would_have(stored):
     assert first["table"] == second["table"]
 
 
+@pytest.mark.parametrize("stored", ["v1"], indirect=True)
 def test_a_run_of_format_1_resumes_though_its_texts_are_now_read_differently(stored):
     for film in (stored / "sample/subtitles").iterdir():
         film.write_text(film.read_text().replace(" the ", " thé "))
@@ -41,7 +42,7 @@ def test_a_run_of_format_1_resumes_though_its_texts_are_now_read_differently(sto
         train(stored / "unfinished", "resume=unfinished", f"data.path={SAMPLE}")
 
 
-def test_an_encoder_export_of_format_1_gives_its_old_answers(stored):
+def test_an_encoder_export_gives_its_old_answers(stored):
     old = {row["id"]: float(row["p(Crime)"]) for row in read_csv(stored / "finished/test_predictions.csv")}
     run = train(stored / "scored", "score=finished", "data.path=sample")
     new = {row["id"]: float(row["p(Crime)"]) for row in read_csv(run / "test_predictions.csv")}
@@ -58,6 +59,7 @@ def test_every_class_and_setting_of_format_1_has_a_successor(group):
         assert required - {"cleaning"} <= config[group].keys() - {"_target_"} <= parameters.keys(), target
 
 
+@pytest.mark.parametrize("stored", ["v1"], indirect=True)
 def test_a_newer_config_is_refused(stored):
     config = stored / "unfinished/config.yaml"
     config.write_text("format_version: 99\n" + config.read_text())

@@ -1,0 +1,77 @@
+format_version: 2
+name: genre_quick
+seed: 0
+data_terms: null
+arff: false
+resume: null
+checkpoint: null
+score: null
+cleaning:
+  markup: true
+  rolling: true
+  credits: true
+  sounds: true
+  lyrics: true
+  dashes: true
+  speakers: true
+  ocr: true
+data:
+  _target_: talkies.data.corpora.folder.load_folder
+  path: sample
+  label_column: null
+  extra_labels: []
+  within_labels: []
+  ignore_genres: []
+  keep_unlabelled: false
+  drop_flagged: false
+task:
+  _target_: talkies.tasks.labels.task.LabelTask
+  metric: map
+  thresholds: global
+  folds: null
+  refit: false
+  val_share: 0.15
+  test_share: 0.15
+  split_seed: 0
+  min_extra_documents: 25
+  bootstrap: 10
+model:
+  _target_: talkies.models.chunk_encoder.finetuned.FinetunedEncoder
+  encoder: encoder
+  init_from: null
+  chunk_length: 32
+  chunks_per_text: 2
+  max_tokens: null
+  max_chunks: null
+  pooling: mean
+  loss: bce
+  layers: null
+  frozen_layers: null
+  dropout: 0.0
+  extra_weight: 2.0
+  teacher: null
+  teacher_weight: 0.5
+  onnx: false
+  prefix: auto
+trainer:
+  epochs: 5
+  max_steps: 10
+  batch_size: 8
+  accumulation: auto
+  lr: 0.0003
+  head_lr: 0.01
+  weight_decay: 0.01
+  warmup: 0.06
+  clip_norm: 1.0
+  lora_rank: null
+  lora_lr: 0.0005
+  device: auto
+  precision: fp32
+  compile: auto
+  attention: null
+  gradient_checkpointing: false
+  patience: 3
+  validate_every: 1
+  checkpoint_every: null
+  log_every: 25
+  tracker: tensorboard
