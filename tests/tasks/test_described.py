@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import ndcg_score
 from support import TINY_ENCODER, TOPICS, metrics_of, subrip, talk, train, write, write_csv
-from talkies import Library, build_index
+from talkies import Library, TalkiesError, build_index
+from talkies.data.corpora.described import read_column
 from talkies.tasks.similarity import ndcg
 
 CODES = dict(zip(sorted(TOPICS), ["blick", "dax", "fep", "toma", "wug", "zorb"], strict=True))
@@ -63,3 +64,9 @@ def test_search_finds_a_film_from_its_plot_and_its_export_builds_a_library(films
 def test_a_corpus_without_tags_gets_one_line(tmp_path):
     with pytest.raises(SystemExit, match="have tags"):
         train(tmp_path, "+experiment=similarity_fast")
+
+
+def test_two_different_rows_for_one_work_are_named(tmp_path):
+    table = write_csv(tmp_path / "plots.csv", "id,plot", [["a", "One."], ["A", "One."], ["a", ""], ["a", "Two."]])
+    with pytest.raises(TalkiesError, match="line 5: a has another plot"):
+        read_column(table, "plot")

@@ -66,4 +66,8 @@ def read_column(path: Path, column: str) -> dict[str, str]:
         path, lambda names: column in names and not set(names).isdisjoint(ID_COLUMNS), f"id and {column}"
     )
     key = first_of(ID_COLUMNS, table.columns)
-    return {row[key].casefold(): row[column] for row in table.rows.values()}
+    cells: dict[str, str] = {}
+    for line, row in table.rows.items():
+        if row[column] and cells.setdefault(row[key].casefold(), row[column]) != row[column]:
+            raise TalkiesError(f"{path}, line {line}: {row[key]} has another {column} on an earlier line. Keep one.")
+    return cells
