@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from sklearn.linear_model import LogisticRegression
 
 from ..errors import TalkiesError
@@ -17,14 +16,13 @@ def fit_logistic(features: Any, truth: np.ndarray, c: float, balanced: bool) -> 
         raise TalkiesError("model.c must be above 0.")
     weights = np.zeros((features.shape[1], truth.shape[1]), np.float32)
     bias = logit(smoothed_priors(truth)).astype(np.float32)  # stands for a label that never varies
-
-    def fit_label(label: int) -> None:
-        model = LogisticRegression(C=c, solver="liblinear", class_weight="balanced" if balanced else None)
+    # With more terms than texts the dual solver is three times as fast. Its random state is global, so no threads.
+    class_weight = "balanced" if balanced else None
+    model = LogisticRegression(
+        C=c, solver="liblinear", dual=True, tol=0.01, max_iter=1000, class_weight=class_weight, random_state=0
+    )
+    for label in progress(np.flatnonzero(truth.any(0) & ~truth.all(0)), "Fitting", unit="label"):
         model.fit(features, truth[:, label])
         weights[:, label] = model.coef_[0]
         bias[label] = model.intercept_[0]
-
-    varying = np.flatnonzero(truth.any(0) & ~truth.all(0))
-    # liblinear releases the GIL, and its primal solver draws no random numbers.
-    Parallel(-1, require="sharedmem")(delayed(fit_label)(label) for label in progress(varying, "Fitting", unit="label"))
     return weights, bias
