@@ -3,6 +3,7 @@
 import logging
 import time
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -38,11 +39,14 @@ def train(cfg: DictConfig, task: Task, run: Run) -> None:
     log.info("%s: %s.", cfg.name, ", ".join(f"{len(rows)} {side}" for side, rows in vars(splits[0]).items()))
 
     started = time.perf_counter()
-    runs = [replace(run, folder=run.folder / f"fold{i}", notes={}) for i in range(len(splits))] if splits[1:] else [run]
+    runs = [run]
+    order: Iterable[int] = [0]
+    if len(splits) > 1:
+        runs = [replace(run, folder=run.folder / f"fold{i}", notes={}) for i in range(len(splits))]
+        order = progress(range(len(splits))[::-1], "Folds", unit="fold")  # the exported model comes last
     results: list[Result] = []
-    # The exported model is fitted last, so that only one is ever held.
-    for i in progress(range(len(splits))[::-1], "Folds", unit="fold") if splits[1:] else [0]:
-        fitted = None
+    for i in order:
+        fitted = None  # frees the last fold's model before the next is built
         fitted = _fit(task, model, data, items, splits[i], runs[i])
         if fitted:
             results.insert(0, _test(task, fitted, data, items, splits[i], run))
@@ -120,7 +124,7 @@ def _metrics(
     report = task.scoring.report
     n_tested = len(result.sides["test"]["id"])
     sizes = {"source": items.source, "train": len(splits[0].train), "val": len(splits[0].val), "test": n_tested}
-    sizes["folds"] = task.folds if splits[1:] else None
+    sizes["folds"] = task.folds if len(splits) > 1 else None
     if n_seen := sum(int(seen(split.test, items, run.inherited).sum()) for split in splits):
         sizes["seen_in_training"] = n_seen
         log.warning(

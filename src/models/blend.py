@@ -33,15 +33,17 @@ class _Blended:
     folders: list[Path]  # where each was saved
     weights: list[float]
     kind: ClassVar[str]
+    saved_fields: ClassVar[tuple[str, ...]] = ()  # beside the weights
 
     @property
     def light(self) -> bool:
         return all(map(is_light, self.members))
 
-    def save(self, folder: Path, **settings: float) -> None:
+    def save(self, folder: Path) -> None:
         for i, source in enumerate(self.folders):
             shutil.copytree(source, folder / str(i))
         kinds = [member.kind for member in self.members]
+        settings = {name: getattr(self, name) for name in self.saved_fields}
         (folder / _FILE).write_text(json.dumps({"kinds": kinds, "weights": self.weights, **settings}))
 
 
@@ -49,6 +51,7 @@ class _Blended:
 class LabelBlend(_Blended):
     n_labels: int
     kind = "blend"
+    saved_fields = ("n_labels",)
 
     def logits(self, texts: Texts) -> np.ndarray:
         """[texts, labels, members]"""
@@ -57,14 +60,12 @@ class LabelBlend(_Blended):
     def predict(self, texts: Texts) -> np.ndarray:
         return sigmoid(self.logits(texts) @ self.weights)
 
-    def save(self, folder: Path, **settings: float) -> None:
-        super().save(folder, n_labels=self.n_labels)
-
 
 @dataclass
 class RatingBlend(_Blended):
     offset: float
     kind = "blend_rater"
+    saved_fields = ("offset",)
 
     def ratings(self, texts: list[str]) -> np.ndarray:
         """[texts, members]"""
@@ -72,9 +73,6 @@ class RatingBlend(_Blended):
 
     def rate(self, texts: list[str]) -> np.ndarray:
         return self.offset + self.ratings(texts) @ self.weights
-
-    def save(self, folder: Path, **settings: float) -> None:
-        super().save(folder, offset=self.offset)
 
 
 @dataclass
@@ -90,7 +88,7 @@ class BoundaryBlend(_Blended):
     def gaps(self, texts: Texts) -> Iterator[BoundaryProbs]:
         return (BoundaryProbs(strengths @ self.weights, self.decoders) for strengths in self.strengths(texts))
 
-    def save(self, folder: Path, **settings: float) -> None:
+    def save(self, folder: Path) -> None:
         super().save(folder)
         self.decoders.save(folder)
 
